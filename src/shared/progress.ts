@@ -1,0 +1,16 @@
+// How far long work has come.
+
+export interface Progress {
+  /** What is being done now: "Lock check", "Downloading model.safetensors". */
+  stage: string
+  /** From 0 to 1. */
+  fraction: number
+  /** Null until there is enough to estimate from. */
+  secondsLeft: number | null
+}
+
+/** What long work is handed: a way to be stopped, and a way to say how far it is. */
+export interface Task {
+  signal: AbortSignal
+  onProgress(progress: Progress): void
+}
