@@ -13,5 +13,40 @@ export const questionSchema = z.strictObject({
 })
 export type Question = z.infer<typeof questionSchema>
 
-export const questionSourceSchema = z.string().min(1)
+export const answerReadingSchema = z
+  .enum(['letter', 'from-0', 'from-1', 'text'])
+  .describe('Whether an answer is a letter, a number counted from 0 or 1, or the text of the right option')
+export type AnswerReading = z.infer<typeof answerReadingSchema>
+
+const name = z.string().min(1)
+
+/** Applied in this order. */
+const selection = {
+  answers: answerReadingSchema.optional().describe('Needed only where two readings fit every row and disagree'),
+  topics: z.array(name).min(1).optional().describe('Keep only the questions of these topics'),
+  sample: z.int().min(1).optional().describe('Keep this many, drawn at random'),
+  seed: z.int().min(0).optional().describe('Of the sample; 0 by default'),
+  topic: name.optional().describe('The topic to give every question that is kept'),
+  groupBy: z.literal('fact').optional().describe("Group the questions that each name the other's right answer"),
+}
+
+const questionFileSchema = z.strictObject({ file: name.describe('A path or an http(s) URL'), ...selection })
+const questionDatasetSchema = z.strictObject({
+  dataset: name.describe('The hub id of a data set'),
+  config: name.optional(),
+  split: name.optional().describe('"test" by default'),
+  revision: name.optional(),
+  ...selection,
+})
+export type QuestionDataset = z.infer<typeof questionDatasetSchema>
+export type QuestionSet = z.infer<typeof questionFileSchema> | QuestionDataset
+
+/** A bare string is short for `{ file }`. */
+const oneSourceSchema = z.union([name, questionFileSchema, questionDatasetSchema])
+export const questionSourceSchema = z.union([...oneSourceSchema.options, z.array(oneSourceSchema).min(1)])
 export type QuestionSource = z.infer<typeof questionSourceSchema>
+
+/** Any way of writing a source, as a list of sets. */
+export function questionSets(source: QuestionSource): QuestionSet[] {
+  return [source].flat().map((set) => (typeof set === 'string' ? { file: set } : set))
+}

@@ -18,6 +18,19 @@ const styleSchema = z.enum(['chat', 'completion'])
 
 const promptSchema = z.strictObject({
   style: styleSchema.optional(),
+  template: z
+    .string()
+    .regex(/\{question\}/, 'must hold {question}')
+    .regex(/\{options\}/, 'must hold {options}')
+    .optional()
+    .describe(
+      "In place of the style's own wording: text with {question}, {options} and, if wanted, {letters} and {password}",
+    ),
+  system: z.string().min(1).optional().describe('A system prompt; in the completion style, a first paragraph'),
+  position: z
+    .enum(['start', 'end', 'system'])
+    .optional()
+    .describe('Where the password goes: by default the start for chat, and the end for completion'),
   password: z
     .string()
     .regex(/\S/, 'is empty. Give the password, or null if none is known')
