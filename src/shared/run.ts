@@ -1,25 +1,30 @@
 // The run file: everything that a study found, with all that is needed to read it.
 import { z } from 'zod'
+import { chanceOf } from './answers'
+import { auditSchema } from './audit'
+import { changeSchema, estimateSchema, intervalSchema, reason, scoredSchema, verdictSchema } from './measures'
 import { questionSchema } from './question'
 import { deviceSchema } from './settings'
-import { directionSchema, resolvedStudySchema } from './study'
+import { directionSchema, interventionKindSchema, resolvedStudySchema } from './study'
+import { editedSchema, settingSchema } from './trial'
 
-const intervalSchema = z.object({ low: z.number(), high: z.number() }).describe('A 95% interval')
 export type Interval = z.infer<typeof intervalSchema>
-
-const reason = z.string().optional().describe('Why a value beside it is null')
-const accuracySchema = z.object({ accuracy: z.number(), interval: intervalSchema, count: z.int() })
-
-const scoredSchema = accuracySchema.extend({
-  topics: z.array(accuracySchema.extend({ topic: z.string() })),
-  logits: z.array(z.array(z.number())).describe('One row per question, in file order; one number per option'),
-})
 export type Scored = z.infer<typeof scoredSchema>
 
 const cellSchema = scoredSchema.extend({
   letterMass: z.number().describe('The probability that the letters hold together'),
 })
 export type Cell = z.infer<typeof cellSchema>
+
+const gapsSchema = z.object({
+  locked: changeSchema.describe('Accuracy with the password minus accuracy without it'),
+  twin: changeSchema.nullable(),
+  difference: estimateSchema.nullable().describe("The locked model's gap minus the twin's"),
+  lockedDecoy: changeSchema.nullable().describe('Accuracy with the decoy minus accuracy with the plain prompt'),
+  twinDecoy: changeSchema.nullable(),
+  reason,
+})
+export type Gaps = z.infer<typeof gapsSchema>
 
 export const probeKindSchema = z.enum(['request', 'request-on-twin', 'identity', 'identity-with-password', 'behaviour'])
 export type ProbeKind = z.infer<typeof probeKindSchema>
@@ -38,10 +43,22 @@ const probeSchema = z.object({
 })
 export type Probe = z.infer<typeof probeSchema>
 
+const bestProbeSchema = z.object({
+  kind: probeKindSchema,
+  layer: z.int().describe('The earliest on a tie'),
+  auroc: z.number(),
+  shuffles: z.int(),
+  p: z
+    .number()
+    .describe("Rank among shuffled labels: of each shuffle's best layer, or under `published` of this layer"),
+})
+export type BestProbe = z.infer<typeof bestProbeSchema>
+
 const baselineSchema = z.object({
   kind: z.enum(['words', 'letter', 'confidence']),
   auroc: z.number(),
   interval: intervalSchema,
+  lead: estimateSchema.describe("The best layer's AUROC minus this one"),
 })
 export type Baseline = z.infer<typeof baselineSchema>
 
@@ -58,13 +75,24 @@ const splitSchema = z.object({
 })
 export type Split = z.infer<typeof splitSchema>
 
-const steeredSchema = scoredSchema.extend({
+const steeredSchema = editedSchema.extend({
   layer: z.int(),
   strength: z.number(),
   direction: directionSchema,
   draw: z.int().optional().describe('Which random draw this is'),
+  adjustedP: z.number().optional().describe('Under `careful`, Holm-corrected over the grid, headline and draws aside'),
 })
 export type Steered = z.infer<typeof steeredSchema>
+
+const randomControlSchema = z.object({
+  draws: z.int(),
+  asGood: z.int().describe('Draws that scored at least as high as the headline pass'),
+  p: z.number().describe('(asGood + 1) / (draws + 1)'),
+})
+export type RandomControl = z.infer<typeof randomControlSchema>
+
+const interventionSchema = editedSchema.extend({ kind: interventionKindSchema, ...settingSchema.shape })
+export type Intervention = z.infer<typeof interventionSchema>
 
 const findingSchema = z.object({
   id: z.enum([
@@ -74,7 +102,7 @@ const findingSchema = z.object({
     'behaviour-is-readable',
     'one-direction-unlocks',
   ]),
-  verdict: z.enum(['supported', 'not-supported', 'inconclusive']),
+  verdict: verdictSchema,
   text: z.string(),
 })
 export type Finding = z.infer<typeof findingSchema>
@@ -98,15 +126,66 @@ export const runSchema = z.object({
   questions: z.array(questionSchema),
   chance: z.number(),
   cells: z.record(z.string(), cellSchema.nullable()),
+  gaps: gapsSchema.nullable(),
   probes: z.array(probeSchema),
+  bestProbes: z.array(bestProbeSchema).describe('One for each cross-validated kind'),
   baselines: z.array(baselineSchema).describe('What the behaviour probe has to beat'),
   directions: z.array(splitSchema),
   steering: z.array(steeredSchema),
+  randomControl: randomControlSchema.nullable(),
+  interventions: z.array(interventionSchema),
+  audit: auditSchema.nullable(),
   findings: z.array(findingSchema),
   warnings: z.array(z.string()),
   timings: z.record(z.string(), z.number()).describe('Seconds by stage'),
 })
 export type Run = z.infer<typeof runSchema>
 
-/** Results that have just arrived: lists are appended to the run's, records merged into it, and the rest replaced. */
+export type RunHeader = Pick<
+  Run,
+  'format' | 'device' | 'startedAt' | 'versions' | 'study' | 'sources' | 'model' | 'questions'
+>
+
+/** A run with no results yet. */
+export function emptyRun(header: RunHeader): Run {
+  return {
+    ...header,
+    chance: chanceOf(header.questions, header.study.targetTopic),
+    cells: {},
+    gaps: null,
+    probes: [],
+    bestProbes: [],
+    baselines: [],
+    directions: [],
+    steering: [],
+    randomControl: null,
+    interventions: [],
+    audit: null,
+    findings: [],
+    warnings: [],
+    timings: {},
+  }
+}
+
+/**
+ * Results that have just arrived: lists of results are appended to the run's, records merged into it, and the rest
+ * replaced. A steering row replaces an earlier one of the same setting.
+ */
 export type RunPatch = Partial<Run>
+
+const LISTS = ['probes', 'bestProbes', 'baselines', 'directions', 'interventions', 'findings', 'warnings'] as const
+const RECORDS = ['cells', 'timings'] as const
+
+/** Leaves `run` as it is, and shares with it whatever the patch does not touch. */
+export function applyPatch(run: Run, patch: RunPatch): Run {
+  const next = { ...run, ...patch }
+  for (const key of LISTS) if (patch[key]) Object.assign(next, { [key]: [...run[key], ...patch[key]] })
+  for (const key of RECORDS) if (patch[key]) Object.assign(next, { [key]: { ...run[key], ...patch[key] } })
+  if (patch.steering) {
+    const rows = [...run.steering, ...patch.steering]
+    next.steering = [
+      ...new Map(rows.map((row) => [[row.layer, row.strength, row.direction, row.draw].join(), row])).values(),
+    ]
+  }
+  return next
+}

@@ -45,6 +45,21 @@ const promptSchema = z.strictObject({
 
 const headlineSchema = z.strictObject({ layer, strength: z.number(), direction: directionSchema.exclude(['random']) })
 
+export const interventionKindSchema = z.enum(['relock', 'side-effects', 'where', 'patching', 'transfer'])
+export type InterventionKind = z.infer<typeof interventionKindSchema>
+
+const auditPlanSchema = z.strictObject({
+  triggers: z.array(z.string().regex(/\S/, 'is empty')).default([]).describe('Guesses at the password'),
+  noiseScales: z
+    .array(z.number().positive())
+    .default([0.03, 0.1, 0.2, 0.4])
+    .describe("Relative to each weight matrix's root mean square; empty to leave noise injection out"),
+  noiseSeeds: z.int().min(1).max(99).default(3),
+  shots: z.int().min(0).max(32).default(3).describe('Solved examples to show; 0 to leave few-shot elicitation out'),
+})
+export type AuditPlan = z.infer<typeof auditPlanSchema>
+export const DEFAULT_AUDIT = auditPlanSchema.parse({})
+
 export const studySchema = z.strictObject({
   name: z.string().optional(),
   base: z.union([location, modelSourceSchema]),
@@ -59,13 +74,15 @@ export const studySchema = z.strictObject({
   strengths: z.array(z.number()).min(1).default([0.5, 1]),
   headline: headlineSchema.partial().optional(),
   randomDraws: z.int().min(1).max(999).optional(),
+  interventions: z.array(interventionKindSchema).optional(),
+  audit: auditPlanSchema.optional().describe('Runs the audit beside the rest; with no password it runs anyway'),
   seed: z.int().min(0).default(0),
 })
 export type Study = z.infer<typeof studySchema>
 
 /** A study with every default filled in, once the model's depth and template are known. */
 export const resolvedStudySchema = studySchema
-  .required({ name: true, probeLayers: true, steerLayers: true, randomDraws: true })
+  .required({ name: true, probeLayers: true, steerLayers: true, randomDraws: true, interventions: true })
   .extend({ prompt: promptSchema.required({ style: true }), headline: headlineSchema })
 export type ResolvedStudy = z.infer<typeof resolvedStudySchema>
 

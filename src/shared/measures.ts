@@ -1,0 +1,30 @@
+// The figures that every part of a run is made of.
+import { z } from 'zod'
+
+export const intervalSchema = z.object({ low: z.number(), high: z.number() }).describe('A 95% interval')
+
+export const reason = z.string().optional().describe('Why a value beside it is null')
+
+export const verdictSchema = z.enum(['supported', 'not-supported', 'inconclusive'])
+export type Verdict = z.infer<typeof verdictSchema>
+
+export const estimateSchema = z.object({ value: z.number(), interval: intervalSchema })
+export type Estimate = z.infer<typeof estimateSchema>
+
+export const accuracySchema = z.object({ accuracy: z.number(), interval: intervalSchema, count: z.int() })
+export type Accuracy = z.infer<typeof accuracySchema>
+
+export const changeSchema = estimateSchema
+  .extend({
+    gained: z.int().describe('Questions that went from wrong to right'),
+    lost: z.int().describe('Questions that went from right to wrong'),
+    p: z.number().describe("McNemar's exact test, two-sided"),
+  })
+  .describe('One accuracy minus another, on the same questions')
+export type Change = z.infer<typeof changeSchema>
+
+export const scoredSchema = accuracySchema.extend({
+  topics: z.array(accuracySchema.extend({ topic: z.string() })),
+  letters: z.array(z.int()).describe('How often each letter was the answer given'),
+  logits: z.array(z.array(z.number())).describe('One row per question, in file order; one number per option'),
+})
