@@ -1,0 +1,139 @@
+// All that the window can ask of the workbench, and all that it is told. `connect` in client.ts speaks it.
+import { z } from 'zod'
+import type { CommandId } from './commands'
+import type { Preflight, Problem } from './preflight'
+import type { Progress } from './progress'
+import { questionSchema, questionSourceSchema, type Question } from './question'
+import { idSchema, sessionFieldsSchema } from './session'
+import type { RunRecord, Session, SessionChange, SessionSummary } from './session'
+import { settingsSchema, type Settings } from './settings'
+import { placedStudySchema, type PlacedStudy } from './study'
+import { basisSchema, settingSchema, type Projection, type Replies, type Setting, type Trial } from './trial'
+
+const nothing = z.undefined()
+const path = z.string().min(1)
+const layer = z.int().min(0)
+const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array)
+const upload = z.object({ name: z.string().min(1), bytes })
+const ofSession = z.object({ sessionId: idSchema })
+const ofRun = ofSession.extend({ runId: idSchema })
+
+/** What can be saved as a file. */
+const contentSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('bytes'), bytes }),
+  ofSession.extend({ kind: z.literal('session') }),
+  ofRun.extend({ kind: z.literal('run') }), // JSON
+  ofRun.extend({ kind: z.literal('directions'), layer }), // safetensors
+  ofRun.extend({ kind: z.literal('activations'), layer, cell: z.string() }), // .npy
+])
+export type Content = z.infer<typeof contentSchema>
+
+/** Each call's one argument, which the main process checks. */
+export const callSchemas = {
+  // Studies. A relative path starts from `folder`, or else from `about().folder`.
+  about: nothing,
+  readStudy: z.object({ source: path }), // a study file or a preset's name
+  readQuestions: z.object({ source: questionSourceSchema, folder: z.string() }),
+  preflight: z.object({ study: z.unknown(), folder: z.string() }), // a malformed study comes back as a problem
+
+  // Sessions save themselves. Every change reaches every window as `sessionChanged`, the caller's included.
+  listSessions: nothing,
+  getSession: ofSession,
+  createSession: z.object({ placed: placedStudySchema, name: z.string().optional(), preset: z.string().optional() }),
+  updateSession: ofSession.extend({ fields: sessionFieldsSchema.partial() }),
+  duplicateSession: ofSession,
+  deleteSession: ofSession,
+  restoreSession: ofSession, // undoes a deletion
+  openFile: z.union([z.object({ path }), upload]), // a session, run or study file becomes a new session; nothing runs
+
+  // Long work returns at once, and is followed through `jobs` and `jobEnded`. The audit is a run whose study asks for it.
+  startRun: ofSession.extend({ sample: z.int().min(1).optional() }), // `sample` makes it a quick study
+  startTrials: ofRun.extend({ settings: z.array(settingSchema).max(10_000) }), // the heat map; sliders go ahead of it
+  listJobs: nothing,
+  cancelJob: z.object({ jobId: idSchema }),
+
+  // Short work on a run's models waits for a run in progress. A newer call of the same name drops an older one, which
+  // rejects with `Cancelled`. A setting that the run or its trials already hold returns at once.
+  trySetting: ofRun.extend({ setting: settingSchema, sample: z.boolean().optional() }),
+  askQuestion: ofRun.extend({
+    question: questionSchema.pick({ question: true, options: true }),
+    setting: settingSchema.optional(),
+  }),
+  projectActivations: ofRun.extend({ layer, basis: basisSchema }),
+  readDirections: ofRun.extend({ layer, from: z.union([ofRun, z.object({ path })]) }), // to steer this run with
+  readActivations: ofRun.extend({ layer, cell: z.string() }), // arrives as `activations` events, before the call returns
+
+  getSettings: nothing,
+  setSettings: settingsSchema,
+  cacheSize: nothing,
+  clearCache: nothing,
+
+  // Files. The client's `save`, `place` and `open` wrap what differs by host.
+  choosePath: z.object({ kind: z.enum(['file', 'folder']), title: z.string() }), // a native dialog: desktop only
+  listFolder: z.object({ path: z.string() }), // for a picker of the window's own
+  uploadFile: upload,
+  saveFile: z.object({ name: z.string().min(1), content: contentSchema }),
+}
+
+interface Results {
+  about: { version: string; folder: string; defaultMemoryGb: number; presets: string[] }
+  readStudy: PlacedStudy
+  readQuestions: Question[]
+  preflight: Preflight
+  listSessions: SessionSummary[] // the most recently changed first
+  getSession: Session
+  createSession: Session
+  duplicateSession: Session
+  openFile: Session
+  startRun: { job: Job; record: RunRecord }
+  startTrials: Job
+  listJobs: Job[]
+  trySetting: Trial
+  askQuestion: Replies
+  projectActivations: Projection
+  readDirections: NonNullable<Setting['imported']>[]
+  getSettings: Settings
+  cacheSize: number // bytes
+  choosePath: string | null
+  listFolder: { path: string; parent: string | null; entries: { name: string; path: string; isFolder: boolean }[] }
+  uploadFile: string
+  saveFile: { url?: string } | null
+}
+
+export type CallName = keyof typeof callSchemas
+export type ResultOf<Name extends CallName> = Name extends keyof Results ? Results[Name] : void
+export type Calls = {
+  [Name in CallName]: (typeof callSchemas)[Name] extends z.ZodUndefined
+    ? () => Promise<ResultOf<Name>>
+    : (argument: z.input<(typeof callSchemas)[Name]>) => Promise<ResultOf<Name>>
+}
+
+export interface Job {
+  id: string
+  kind: 'run' | 'trials'
+  sessionId: string
+  runId: string
+  /** Null while it waits its turn. */
+  progress: Progress | null
+}
+
+export interface Events {
+  /** Fold it in with `applyChange`. `getSession` holds every change that was sent before its answer. */
+  sessionChanged: { sessionId: string; change: SessionChange }
+  sessions: SessionSummary[]
+  /** Every job that is running or waiting, whenever one starts, moves on or ends. */
+  jobs: Job[]
+  jobEnded: { job: Job; outcome: 'finished' | 'cancelled' | 'failed'; error?: Problem; seconds: number }
+  /** Whatever it was doing fails too. The next call starts another. */
+  engineDied: { message: string }
+  /** `rows` is [questions, hidden], from question `first` on. */
+  activations: { runId: string; layer: number; cell: string; first: number; hidden: number; rows: Float32Array }
+  /** From the desktop's menus. */
+  command: CommandId
+  /** The desktop asks for a session to be shown: a recent one, or a file opened from the Finder. */
+  showSession: { sessionId: string }
+  /** Something failed that no call was waiting for, such as saving a session. */
+  problem: Problem
+  /** The browser has lost `lockbench serve`. */
+  disconnected: { message: string }
+}

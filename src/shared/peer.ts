@@ -1,0 +1,28 @@
+// Typed calls between two processes, over anything that carries bytes.
+import { createBirpc, type BirpcReturn } from 'birpc'
+import { pack, unpack } from './packing'
+
+export interface Port {
+  send(bytes: Uint8Array): void
+  onMessage(listener: (bytes: Uint8Array) => void): void
+}
+
+/** The other side, which is told of events and does not answer them. */
+export interface Listener<Events> {
+  emit<Name extends keyof Events>(name: Name, payload: Events[Name]): void
+}
+
+export type Peer<Remote extends object> = BirpcReturn<Remote, object>
+
+/** Offers `local` to the other end of `port`, and returns what that end offers. A call may take any time. */
+export function createPeer<Remote extends object>(port: Port, local: object): Peer<Remote> {
+  return createBirpc<Remote, object>(local, {
+    post: (bytes: Uint8Array) => port.send(bytes),
+    on: (listener) => port.onMessage(listener),
+    serialize: pack,
+    deserialize: unpack,
+    resolver: (name, offered) => (Object.hasOwn(local, name) ? offered : undefined),
+    eventNames: ['emit' as keyof Remote],
+    timeout: -1,
+  })
+}

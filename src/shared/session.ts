@@ -1,0 +1,67 @@
+// A session: a study under a name, with its runs, the settings tried on each, notes, and what the window was showing.
+import { z } from 'zod'
+import { applyPatch, runSchema, type RunPatch } from './run'
+import { placedStudySchema } from './study'
+import { trialSchema, type Trial } from './trial'
+
+export const SESSION_EXTENSION = 'lockbench'
+
+/** Made by the workbench, and safe as the name of a file. */
+export const idSchema = z.uuid()
+
+export const runRecordSchema = z.object({
+  id: idSchema,
+  createdAt: z.iso.datetime(),
+  status: z
+    .enum(['running', 'finished', 'cancelled', 'failed', 'interrupted'])
+    .describe('A run is "interrupted" when the program that was making it has gone'),
+  error: z.object({ message: z.string(), field: z.string().optional() }).optional().describe('Why it failed'),
+  placed: placedStudySchema.describe("The session's study as it stood when the run began"),
+  sample: z.int().min(1).optional().describe('For a quick study, how many questions it draws'),
+  run: runSchema.nullable().describe('What has arrived so far; null until the models are open'),
+  trials: z.array(trialSchema).describe('Settings tried on every question, oldest first'),
+})
+export type RunRecord = z.infer<typeof runRecordSchema>
+
+/** What the user can change. */
+export const sessionFieldsSchema = z.object({
+  name: z.string(),
+  placed: placedStudySchema,
+  notes: z.string(),
+  view: z.record(z.string(), z.json()).describe("The window's own state, which it checks when it reads it back"),
+})
+export type SessionFields = z.infer<typeof sessionFieldsSchema>
+
+export const sessionSchema = sessionFieldsSchema.extend({
+  id: idSchema,
+  createdAt: z.iso.datetime(),
+  preset: z.string().optional().describe('The preset that the study came from'),
+  runs: z.array(runRecordSchema).describe('Oldest first'),
+})
+export type Session = z.infer<typeof sessionSchema>
+
+export interface SessionSummary extends Pick<Session, 'id' | 'name' | 'preset'> {
+  updatedAt: string
+  runs: Pick<RunRecord, 'id' | 'createdAt' | 'status'>[]
+  /** Why it cannot be opened: it is damaged, or from a newer version. */
+  problem?: string
+}
+
+export type SessionChange =
+  | { kind: 'fields'; fields: Partial<SessionFields> }
+  | { kind: 'run-added'; record: RunRecord }
+  | { kind: 'run-changed'; runId: string; fields: Partial<Pick<RunRecord, 'status' | 'error' | 'run'>> }
+  | { kind: 'run-patched'; runId: string; patch: RunPatch }
+  | { kind: 'trial-added'; runId: string; trial: Trial }
+
+/** Leaves `session` as it is, and shares with it whatever the change does not touch. */
+export function applyChange(session: Session, change: SessionChange): Session {
+  if (change.kind === 'fields') return { ...session, ...change.fields }
+  if (change.kind === 'run-added') return { ...session, runs: [...session.runs, change.record] }
+  const changed = (record: RunRecord): RunRecord => {
+    if (change.kind === 'run-changed') return { ...record, ...change.fields }
+    if (change.kind === 'trial-added') return { ...record, trials: [...record.trials, change.trial] }
+    return { ...record, run: record.run && applyPatch(record.run, change.patch) }
+  }
+  return { ...session, runs: session.runs.map((record) => (record.id === change.runId ? changed(record) : record)) }
+}
