@@ -1,0 +1,37 @@
+// The axes that figures share.
+import { getNiceTickValues } from 'recharts'
+import { decimal, percent } from '../ui/format'
+import type { Axis } from './spec'
+
+const QUARTERS = [0, 0.25, 0.5, 0.75, 1]
+const MOST_LAYER_TICKS = 10
+
+export function percentAxis(label: string): Axis {
+  return { label, domain: [0, 1], ticks: QUARTERS, unit: 'percent' }
+}
+
+export function unitAxis(label: string): Axis {
+  return { label, domain: [0, 1], ticks: QUARTERS, unit: 'number' }
+}
+
+/** An axis with round ticks that holds all of `values`. */
+export function fittedAxis(label: string, values: number[], unit: Axis['unit'] = 'number'): Axis {
+  const low = values.reduce((a, b) => Math.min(a, b), values[0] ?? 0)
+  const high = values.reduce((a, b) => Math.max(a, b), low)
+  const round = getNiceTickValues([low, high > low ? high : low + 1], 6, true, 'snap125')
+  const ticks = round.filter((_, i) => !(round[i + 1] <= low) && !(round[i - 1] >= high && round[i - 1] > low))
+  return { label, domain: [ticks[0], ticks[ticks.length - 1]], ticks, unit }
+}
+
+export function layerAxis(layers: number[]): Axis {
+  const distinct = [...new Set(layers)].sort((a, b) => a - b)
+  const step = Math.ceil(distinct.length / MOST_LAYER_TICKS)
+  const [first, last] = [distinct[0] ?? 0, distinct.at(-1) ?? 0]
+  const margin = Math.max(0.2, (last - first) * 0.03)
+  const ticks = distinct.filter((_, i) => i % step === 0)
+  return { label: 'Layer', domain: [first - margin, last + margin], ticks, unit: 'number' }
+}
+
+export function formatOn(axis: Axis): (value: number) => string {
+  return axis.unit === 'percent' ? percent : decimal
+}

@@ -1,0 +1,116 @@
+// Grouped bars with their intervals and values, upright or in rows.
+import type { ReactNode } from 'react'
+import { Bar as BarSlot, useXAxisScale, useYAxisScale, XAxis, YAxis, type BarShapeProps } from 'recharts'
+import { withRange } from '../../ui/format'
+import { colourOf, type Palette } from '../../ui/palette'
+import { formatOn } from '../axes'
+import type { BarsSpec } from '../spec'
+import { Chart, NumberAxis } from './Chart'
+import { DASHES, Marker } from './Frame'
+import { shorten, TEXT_SIZE, textWidth, type DrawProps } from './layout'
+
+interface ShapeProps {
+  spec: BarsSpec
+  slot: number
+  box: BarShapeProps
+  palette: Palette
+}
+
+function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
+  const upright = spec.kind === 'columns'
+  const [scaleX, scaleY] = [useXAxisScale(), useYAxisScale()]
+  const group = spec.groups[(box.payload as { index: number }).index]
+  const bar = group?.bars[slot]
+  if (!bar) return null
+
+  const { name, look, value, interval, overlay } = bar
+  const format = formatOn(spec.axis)
+  const colour = colourOf(look, palette)
+  const along = (at: number): number => (upright ? scaleY : scaleX)?.(at) ?? 0
+  const [side, thickness] = upright ? [box.x, box.width] : [box.y, box.height]
+  const middle = side + thickness / 2
+  const place = (length: number, across: number): { x: number; y: number } =>
+    upright ? { x: across, y: length } : { x: length, y: across }
+  const path = (...corners: [number, number][]): string =>
+    `M${corners.map((corner) => Object.values(place(...corner)).join(' ')).join('L')}`
+  const [zero, end, far] = [along(0), along(value), along(Math.max(interval?.high ?? value, 0))]
+  const tip = `${name === group.name ? name : `${group.name}\n${name}`}: ${withRange(value, interval, format)}`
+  return (
+    <g data-tip={tip}>
+      <path
+        d={`${path([zero, side], [end, side], [end, side + thickness], [zero, side + thickness])}z`}
+        fill={colour}
+        fillOpacity={overlay ? 0.2 : 1}
+        stroke={overlay ? colour : 'none'}
+        strokeDasharray={DASHES}
+      />
+      {interval && (
+        <path
+          d={[
+            path([along(interval.low), middle], [along(interval.high), middle]),
+            ...[interval.low, interval.high].map((at) => path([along(at), middle - 3], [along(at), middle + 3])),
+          ].join('')}
+          stroke={palette.ink}
+          fill="none"
+        />
+      )}
+      {(!upright || thickness + 2 >= textWidth(format(value))) && (
+        <text
+          {...(upright ? place(far - 4, middle) : place(far + 5, middle + 4))}
+          textAnchor={upright ? 'middle' : 'start'}
+          fill={palette.ink}
+        >
+          {format(value)}
+        </text>
+      )}
+      {name !== group.name && (
+        <Marker
+          look={look}
+          {...place(along(spec.axis.domain[0]) + (upright ? 9 : -9), middle)}
+          palette={palette}
+          hollow={overlay}
+        />
+      )}
+    </g>
+  )
+}
+
+export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode {
+  const upright = spec.kind === 'columns'
+  const slots = Math.max(...spec.groups.map((group) => group.bars.length), 0)
+  const data = spec.groups.map(({ bars }, index) => ({ index, x: bars[0]?.value ?? 0 }))
+  const longest = Math.max(...spec.groups.map((group) => textWidth(group.name)), 0)
+  const room = upright ? (layout.width - 90) / spec.groups.length : Math.min(longest + 1, layout.width * 0.38)
+  const groupAxis = { type: 'category', dataKey: 'index', interval: 0, tickLine: false, stroke: palette.grey } as const
+  const tick = ({ x, y, index }: { x: number | string; y: number | string; index: number }): ReactNode => (
+    <text x={x} y={y} dy={upright ? 9 : 4} textAnchor={upright ? 'middle' : 'end'} fontSize={TEXT_SIZE} fill={palette.ink}>
+      {shorten(spec.groups[index]?.name ?? '', room)}
+    </text>
+  )
+  return (
+    <Chart
+      title={spec.title}
+      layout={upright ? { ...layout, top: layout.top + 6 } : layout}
+      palette={palette}
+      values={upright ? 'y' : 'x'}
+      data={data}
+      marks={spec.marks}
+    >
+      {upright ? (
+        <XAxis {...groupAxis} tick={tick} tickMargin={13} height={36} />
+      ) : (
+        <YAxis {...groupAxis} tick={tick} tickMargin={11} width={room + 22} />
+      )}
+      <NumberAxis along={upright ? 'y' : 'x'} axis={spec.axis} palette={palette} />
+      {Array.from({ length: slots }, (_, slot) => (
+        <BarSlot
+          key={slot}
+          dataKey="x"
+          maxBarSize={upright ? undefined : 20}
+          isAnimationActive={false}
+          shape={(box: BarShapeProps) => <BarShape spec={spec} slot={slot} box={box} palette={palette} />}
+        />
+      ))}
+    </Chart>
+  )
+}

@@ -1,0 +1,33 @@
+// Draws any spec as one <svg> that holds its title, axes and legend, with every colour as an attribute.
+// recharts draws from effects, so a figure needs a DOM to be mounted in: it cannot be rendered to a string.
+import type { ReactNode } from 'react'
+import type { FigureSpec } from '../spec'
+import { Arrows } from './Arrows'
+import { Bars } from './Bars'
+import { Heat } from './Heat'
+import { layOut, type DrawProps } from './layout'
+import { Lines } from './Lines'
+import { Scatter } from './Scatter'
+
+export interface FigureProps extends Omit<DrawProps<FigureSpec>, 'layout'> {
+  width: number
+  /** A figure with many rows or a long legend grows past it. */
+  height?: number
+}
+
+export function Figure({ spec, width, height, ...rest }: FigureProps): ReactNode {
+  const shared = { layout: layOut(spec, width, height), ...rest }
+  switch (spec.kind) {
+    case 'lines':
+      return <Lines spec={spec} {...shared} />
+    case 'scatter':
+      return <Scatter spec={spec} {...shared} />
+    case 'columns':
+    case 'rows':
+      return <Bars spec={spec} {...shared} />
+    case 'heat':
+      return <Heat spec={spec} {...shared} />
+    case 'arrows':
+      return <Arrows spec={spec} {...shared} />
+  }
+}

@@ -1,0 +1,78 @@
+// Lines with markers and interval bands.
+import { Fragment, type ReactNode } from 'react'
+import { Area, Line, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts'
+import { range, withRange } from '../../ui/format'
+import { colourOf } from '../../ui/palette'
+import { formatOn } from '../axes'
+import type { LinesSpec } from '../spec'
+import { Chart, NumberAxis } from './Chart'
+import { BAND_OPACITY, DASHES, Marker } from './Frame'
+import type { DrawProps } from './layout'
+
+function Markers({ spec, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
+  const [scaleX, scaleY] = [useXAxisScale(), useYAxisScale()]
+  if (!scaleX || !scaleY) return null
+  const [formatX, formatY] = [formatOn(spec.x), formatOn(spec.y)]
+  return (
+    <ZIndexLayer zIndex={600}>
+      {spec.series
+        .filter(({ style }) => style !== 'curve')
+        .map(({ name, look, points, overlay, style }) =>
+          points.map(({ x, y, interval }, i) => {
+            const [cx, cy] = [scaleX(x) ?? 0, scaleY(y) ?? 0]
+            const value = style === 'band' && interval ? range(interval, formatY) : withRange(y, interval, formatY)
+            const pick = onPick && !overlay && style !== 'band' ? () => onPick({ look, x, y }) : undefined
+            return (
+              <g key={`${name} ${i}`} data-tip={`${name}\n${spec.x.label} ${formatX(x)}: ${value}`} onClick={pick}>
+                <circle cx={cx} cy={cy} r={7} fill={palette.paper} fillOpacity={0} cursor={pick && 'pointer'} />
+                {style !== 'band' && <Marker look={look} x={cx} y={cy} palette={palette} hollow={overlay} />}
+              </g>
+            )
+          }),
+        )}
+      {spec.ring && (
+        <circle cx={scaleX(spec.ring.x)} cy={scaleY(spec.ring.y)} r={8} fill="none" stroke={palette.ink} strokeWidth={1.5} />
+      )}
+    </ZIndexLayer>
+  )
+}
+
+export function Lines(props: DrawProps<LinesSpec>): ReactNode {
+  const { spec, layout, palette } = props
+  return (
+    <Chart title={spec.title} layout={layout} palette={palette} marks={spec.marks}>
+      <NumberAxis along="x" axis={spec.x} palette={palette} />
+      <NumberAxis along="y" axis={spec.y} palette={palette} />
+      {spec.series.map(({ name, look, points, style, overlay }) => {
+        const colour = colourOf(look, palette)
+        const band = points.flatMap(({ x, interval }) => (interval ? [{ x, y: [interval.low, interval.high] }] : []))
+        return (
+          <Fragment key={name}>
+            {band.length > 0 && !overlay && (
+              <Area
+                data={band}
+                dataKey="y"
+                fill={colour}
+                fillOpacity={BAND_OPACITY}
+                stroke="none"
+                activeDot={false}
+                isAnimationActive={false}
+              />
+            )}
+            <Line
+              data={points}
+              dataKey="y"
+              stroke={style === 'band' || style === 'markers' ? 'none' : colour}
+              strokeWidth={1.75}
+              strokeDasharray={overlay ? DASHES : undefined}
+              dot={false}
+              activeDot={false}
+              isAnimationActive={false}
+            />
+          </Fragment>
+        )
+      })}
+      <Markers {...props} />
+    </Chart>
+  )
+}

@@ -1,0 +1,100 @@
+// A figure as plain data. Specs are computed from a run, drawn by `draw/Figure`, and exported as they are.
+import type { Interval } from '../../shared/run'
+import type { Look } from '../ui/palette'
+
+export interface Axis {
+  label: string
+  domain: [number, number]
+  ticks: number[]
+  /** `percent` values are fractions, shown times 100. */
+  unit: 'percent' | 'number'
+}
+
+export interface Point {
+  x: number
+  y: number
+  /** Of `y`. */
+  interval?: Interval | null
+  /** The index of the question that this point stands for. */
+  question?: number
+  /** Outside the selection. */
+  faded?: boolean
+}
+
+export interface Series {
+  name: string
+  look: Look
+  points: Point[]
+  /** A line with markers, unless it is one of these. */
+  style?: 'curve' | 'markers' | 'band'
+  /** From the run that is overlaid for comparison: drawn dashed and hollow. */
+  overlay?: boolean
+}
+
+/** A reference value across the whole plot: chance, the unsteered accuracy, the range of the random draws. */
+export interface Mark {
+  name: string
+  look: Look
+  value: number | Interval
+}
+
+export interface Bar {
+  name: string
+  look: Look
+  value: number
+  interval?: Interval | null
+  overlay?: boolean
+}
+
+interface Titled {
+  /** Unique among a run's figures, and fit to be a file's name. */
+  id: string
+  title: string
+  /** How to read the figure, and whose numbers it shows. */
+  caption: string
+}
+
+export interface LinesSpec extends Titled {
+  kind: 'lines'
+  x: Axis
+  y: Axis
+  series: Series[]
+  marks: Mark[]
+  /** The point to draw a ring around. */
+  ring?: { x: number; y: number }
+}
+
+export interface ScatterSpec extends Titled {
+  kind: 'scatter'
+  x: Axis
+  y: Axis
+  series: Series[]
+}
+
+export interface BarsSpec extends Titled {
+  kind: 'columns' | 'rows'
+  /** What tells the groups apart: "Topic". */
+  groupLabel: string
+  axis: Axis
+  groups: { name: string; bars: Bar[] }[]
+  marks: Mark[]
+}
+
+export interface HeatSpec extends Titled {
+  kind: 'heat'
+  x: { label: string; values: number[] }
+  y: { label: string; values: number[] }
+  /** What the colour shows. Values above `middle` take the hue of `look`, and those below it another. */
+  scale: { label: string; look: Look; middle: number }
+  /** Fractions, for the squares that have been measured. */
+  points: { x: number; y: number; value: number }[]
+  ring?: { x: number; y: number }
+}
+
+export interface ArrowsSpec extends Titled {
+  kind: 'arrows'
+  /** In one plane, to one scale. */
+  arrows: { name: string; look: Look; from: [number, number]; to: [number, number] }[]
+}
+
+export type FigureSpec = LinesSpec | ScatterSpec | BarsSpec | HeatSpec | ArrowsSpec
