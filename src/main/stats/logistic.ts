@@ -1,0 +1,106 @@
+// L2 logistic regression as scikit-learn defines it (C = 1, intercept unpenalised), solved to convergence.
+//
+// The weights are Xᵀα, and are never formed. Conjugate gradients run on α, preconditioned by the Hessian that the loss
+// would have if every row had the same curvature. That is a ridge problem, so one factorisation serves all labellings,
+// and a step for all of them is one matrix product.
+import { dot, fromRows, rowOf } from './matrix'
+import { type Classifier, factorise } from './ridge'
+import { range, sum } from './summaries'
+
+/** The reciprocal of the curvature that the preconditioner assumes. It changes the speed, not the solution. */
+const PENALTY = 30
+/** On the squared, preconditioned gradient. */
+const TOLERANCE = 1e-13
+const MAX_STEPS = 5000
+
+/** A point or a direction: α, the margins X·Xᵀ·α that it gives the training rows, and the intercept. */
+interface Point {
+  duals: Float64Array
+  margins: Float64Array
+  intercept: number
+}
+
+interface Fit {
+  labels: Float64Array
+  at: Point
+  direction: Point
+  /** Predicted probability minus label, for each row. */
+  errors: Float64Array
+  /** The last gradient, preconditioned: its margins and intercept, and its product with the gradient itself. */
+  last: { margins: Float64Array; intercept: number; size: number } | null
+}
+
+export const logisticClassifier: Classifier = function* (train, labels, test) {
+  const ridge = yield* factorise(train, test, PENALTY, false)
+  const fits = range(labels.rows).map((i) => start(rowOf(labels, i)))
+  for (let open = fits, step = 0; open.length > 0 && step < MAX_STEPS; step++) {
+    const gradients = fromRows(open.map(({ at, errors }) => plus(at.duals, 1, errors)))
+    const smoothed = yield* ridge.fitted(gradients)
+    open = open.filter((fit, i) => descend(fit, rowOf(gradients, i), rowOf(smoothed, i)))
+    yield
+  }
+  // These are the targets for which ridge regression has the same weights.
+  const scores = yield* ridge.predict(fromRows(fits.map(({ at }) => plus(at.margins, PENALTY, at.duals))))
+  fits.forEach(({ at }, i) => rowOf(scores, i).forEach((score, j, row) => (row[j] = score + at.intercept)))
+  return scores
+}
+
+function start(labels: Float64Array): Fit {
+  const origin = (): Point => ({ duals: labels.map(() => 0), margins: labels.map(() => 0), intercept: 0 })
+  return { labels, at: origin(), direction: origin(), errors: labels.map((label) => 0.5 - label), last: null }
+}
+
+/** One Polak–Ribière step. Returns false once there is nothing left to gain. */
+function descend(fit: Fit, gradient: Float64Array, smoothed: Float64Array): boolean {
+  const { at, direction, last } = fit
+  const interceptGradient = sum(fit.errors)
+  const intercept = (PENALTY * interceptGradient) / gradient.length
+  const size = PENALTY * dot(gradient, smoothed) + interceptGradient * intercept
+  if (size < TOLERANCE) return false
+  const overlap = last ? PENALTY * dot(gradient, last.margins) + interceptGradient * last.intercept : 0
+  const momentum = last ? Math.max(0, (size - overlap) / last.size) : 0
+  for (let i = 0; i < gradient.length; i++) {
+    direction.duals[i] = momentum * direction.duals[i] - (gradient[i] - smoothed[i])
+    direction.margins[i] = momentum * direction.margins[i] - PENALTY * smoothed[i]
+  }
+  direction.intercept = momentum * direction.intercept - intercept
+  fit.last = { margins: smoothed, intercept, size }
+
+  const length = searchLine(fit, size)
+  for (let i = 0; i < gradient.length; i++) {
+    at.duals[i] += length * direction.duals[i]
+    at.margins[i] += length * direction.margins[i]
+  }
+  at.intercept += length * direction.intercept
+  return true
+}
+
+/** How far to go along the direction, by bracketed Newton steps. Leaves `errors` as they are at that point. */
+function searchLine({ labels, at, direction, errors }: Fit, size: number): number {
+  const penaltySlope = dot(at.duals, direction.margins)
+  const penaltyCurve = dot(direction.duals, direction.margins)
+  let [low, high, length] = [0, Infinity, 0]
+  for (let attempt = 0; ; attempt++) {
+    let slope = penaltySlope + length * penaltyCurve
+    let curve = penaltyCurve
+    for (let i = 0; i < labels.length; i++) {
+      const change = direction.margins[i] + direction.intercept
+      if (attempt > 0) errors[i] = 1 / (1 + Math.exp(-at.margins[i] - at.intercept - length * change)) - labels[i]
+      const miss = Math.abs(errors[i])
+      slope += errors[i] * change
+      curve += miss * (1 - miss) * change * change
+    }
+    if (Math.abs(slope) < 0.02 * size || attempt === 40) return length
+    if (slope < 0) low = length
+    else high = length
+    if (high === 0) return 0
+    const newton = length - slope / curve
+    length = newton > low && newton < high ? newton : Math.min((low + high) / 2, 2 * low + 1)
+  }
+}
+
+function plus(a: Float64Array, factor: number, b: Float64Array): Float64Array {
+  const out = new Float64Array(a.length)
+  for (let i = 0; i < a.length; i++) out[i] = a[i] + factor * b[i]
+  return out
+}

@@ -1,0 +1,100 @@
+// A linear probe under either protocol: its folds, its shuffled labels, its AUROC and that AUROC's interval.
+import type { Estimate } from '../../shared/measures'
+import type { Interval } from '../../shared/run'
+import { auroc, nullDeviation, resampledAurocs, resampleGroups } from './auroc'
+import { FOLDS, outOfFold, stratifiedGroupFolds } from './folds'
+import type { Groups } from './groups'
+import { logisticClassifier } from './logistic'
+import { fromRows, type Matrix, rowOf } from './matrix'
+import type { Random } from './random'
+import { type Classifier, ridgeClassifier, type Rows } from './ridge'
+import { type Shuffle, shuffleGroups, shuffleRows, swapPairs } from './shuffles'
+import type { Steps } from './steps'
+import { percentileInterval, range, standardDeviation } from './summaries'
+
+export interface Labelled {
+  labels: number[]
+  groups: Groups
+  /** Shuffles keep labels among rows of the same stratum; `paired` where every question holds both labels. */
+  strata: number[] | 'paired'
+}
+
+/** All that is the same at every layer. */
+export interface ProbePlan {
+  careful: boolean
+  classify: Classifier
+  labels: number[]
+  folds: number[]
+  /** [1 + shuffles, rows]: the true labels, then the shuffled ones. */
+  labellings: Matrix
+  resamples: Uint16Array[]
+}
+
+export interface Readout {
+  auroc: number
+  interval: Interval
+  scores: Float64Array
+  /** The AUROC of each of the plan's resamples. */
+  resampled: Float64Array
+  /** The AUROC of each of the plan's shuffles; none for a probe that is scored on other rows. */
+  shuffled: number[]
+}
+
+/** The plan, or the reason why these labels cannot be cross-validated. */
+export function* planProbe(labelled: Labelled, careful: boolean, random: Random): Steps<ProbePlan | string> {
+  const { labels, groups } = labelled
+  if (groups.length < FOLDS) return `A probe needs at least ${FOLDS} independent questions, one for each fold.`
+  const folds = stratifiedGroupFolds(labels, groups)
+  const inTwoFolds = (label: number): boolean => new Set(folds.filter((_, row) => labels[row] === label)).size > 1
+  if (!inTwoFolds(0) || !inTwoFolds(1)) return 'One of the two classes is missing from some training fold.'
+  const shuffle = shuffleFor(labelled, folds, careful)
+  const labellings = [labels]
+  while (labellings.length <= (careful ? 199 : 10)) {
+    labellings.push(shuffle(labels, random))
+    yield
+  }
+  const resamples = yield* resampleGroups(groups, labels.length, random)
+  const classify = careful ? ridgeClassifier : logisticClassifier
+  return { careful, classify, labels, folds, labellings: fromRows(labellings), resamples }
+}
+
+function shuffleFor({ groups, strata }: Labelled, folds: number[], careful: boolean): Shuffle {
+  if (!careful) return shuffleRows(folds)
+  return strata === 'paired' ? swapPairs(groups) : shuffleGroups(groups, folds, strata)
+}
+
+export function* crossValidate(plan: ProbePlan, features: Rows): Steps<Readout> {
+  const scores = yield* outOfFold(plan.classify, features, plan.labellings, plan.folds)
+  const shuffled: number[] = []
+  for (let i = 1; i < scores.rows; i++) {
+    shuffled.push(auroc(rowOf(scores, i), rowOf(plan.labellings, i)))
+    yield
+  }
+  const readout = { ...read(plan, rowOf(scores, 0).slice()), shuffled }
+  if (!plan.careful) return readout
+  // Folds share training rows, which a bootstrap of fixed scores cannot see and the refitted shuffles can.
+  const stretch = Math.max(1, standardDeviation(shuffled) / nullDeviation(plan.labels))
+  const stretched = (end: number): number => Math.min(1, Math.max(0, readout.auroc + stretch * (end - readout.auroc)))
+  return { ...readout, interval: { low: stretched(readout.interval.low), high: stretched(readout.interval.high) } }
+}
+
+/** Trains on all of `features` and scores `others`, whose rows have the same labels and groups. */
+export function* transfer(plan: ProbePlan, features: Rows, others: Rows): Steps<Readout> {
+  return read(plan, (yield* plan.classify(features, fromRows([plan.labels]), others)).data)
+}
+
+function read({ labels, resamples }: ProbePlan, scores: Float64Array): Readout {
+  const resampled = resampledAurocs(scores, labels, resamples)
+  return { auroc: auroc(scores, labels), interval: percentileInterval(resampled), scores, resampled, shuffled: [] }
+}
+
+/** One readout's AUROC minus another's of the same plan, with the paired bootstrap's interval. */
+export function leadOver(readout: Readout, baseline: Readout): Estimate {
+  const differences = readout.resampled.map((value, i) => value - baseline.resampled[i])
+  return { value: readout.auroc - baseline.auroc, interval: percentileInterval(differences) }
+}
+
+/** For each shuffle, the highest AUROC that it reached in any of the readouts. */
+export function shuffledMaxima(readouts: Readout[]): number[] {
+  return range(readouts[0].shuffled.length).map((i) => Math.max(...readouts.map(({ shuffled }) => shuffled[i])))
+}
