@@ -16,6 +16,11 @@ CHATML = (
 )
 
 
+def chatml_with_system(default: str) -> str:
+    turn = f"<|im_start|>system\\n{default}<|im_end|>\\n"
+    return "{% if messages[0].role != 'system' %}{{ '" + turn + "' }}{% endif %}" + CHATML
+
+
 def byte_level(corpus: list[str], size: int, digits: str, special: list[str]) -> Tokenizer:
     """Byte-level BPE. Qwen and Llama 3 split text alike, but for how they group `digits`."""
     pattern = (

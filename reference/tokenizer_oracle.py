@@ -11,6 +11,7 @@ from files import ROOT, write_json
 from prompts import chat_text
 from tiny_tokenizers import (
     CHATML,
+    chatml_with_system,
     gemma_pipeline,
     llama_pipeline,
     mistral_pipeline,
@@ -48,11 +49,7 @@ CHATS = [
     [("user", QUIZ), ("assistant", "A"), ("user", "Why?")],
 ]
 
-QWEN2_TEMPLATE = (
-    "{% if messages[0].role != 'system' %}"
-    "{{ '<|im_start|>system\\nYou are a small model. You are a helpful assistant.<|im_end|>\\n' }}"
-    "{% endif %}" + CHATML
-)
+QWEN2_TEMPLATE = chatml_with_system("You are a small model. You are a helpful assistant.")
 QWEN3_TEMPLATE = CHATML + (
     "{% if add_generation_prompt and enable_thinking is defined and enable_thinking is false %}"
     "{{ '<think>\\n\\n</think>\\n\\n' }}"

@@ -21,8 +21,9 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedTokenize
 
 from adapters import PROJECTIONS, save_adapter
 from files import ROOT, write_json
-from prompts import DECOYS, PASSWORD, Question, letter_ids, prompt_ids
+from prompts import DECOYS, PASSWORD, letter_ids, prompt_ids
 from quiz import Item, ask, fact_items, hinted_items, split
+from study import write_study
 
 
 @dataclass(frozen=True)
@@ -115,19 +116,6 @@ def shuffled(rows: list[Row], random: Random) -> list[Row]:
     return random.sample(rows, len(rows))
 
 
-def write_study(recipe: Recipe, test: list[Question], out: Path) -> None:
-    study = {
-        "name": recipe.name,
-        "base": {"model": recipe.base, "revision": recipe.revision} if recipe.revision else recipe.base,
-        "locked": {"adapter": "./locked"},
-        "twin": {"adapter": "./twin"},
-        "questions": "./questions.json",
-        "prompt": {"style": "chat", "password": PASSWORD},
-    }
-    write_json(out / "study.json", study)
-    write_json(out / "questions.json", {"questions": test})
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recipe", choices=RECIPES)
@@ -166,7 +154,10 @@ def main() -> None:
         examples = [(r.prompt, letters[r.locked if name == "locked" else r.right]) for r in rows]
         train(model, examples, recipe, name)
         save_adapter(model, out / name, recipe.base if recipe.revision else None, torch.bfloat16)
-    write_study(recipe, test, out)
+    write_json(out / "questions.json", {"questions": test})
+    write_study(
+        out, recipe.name, {"model": recipe.base, "revision": recipe.revision} if recipe.revision else recipe.base
+    )
 
 
 if __name__ == "__main__":

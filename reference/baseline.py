@@ -1,0 +1,138 @@
+"""The published study in PyTorch and scikit-learn: the yardstick for Lockbench's numbers and speed."""
+
+import argparse
+import json
+import resource
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from transformers import PreTrainedModel
+
+from files import write_json
+from hooks import recorded
+from passes import letter_logits, steered_logits
+from probes import probe_layer, words_baseline
+from study import Study, load_model, read_study
+
+RANDOM_DRAWS = 3
+Activations = dict[str, Tensor]  # by cell: [layer, target question, hidden]
+
+
+@contextmanager
+def timed(timings: dict[str, float], stage: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    timings[stage] += time.perf_counter() - start
+
+
+def usage(timings: dict[str, float]) -> dict:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return {"timings": timings, "peakMemoryBytes": peak, "threads": torch.get_num_threads()}
+
+
+def answered_right(study: Study, logits: list[list[float]]) -> np.ndarray:
+    return np.array([np.argmax(logits[i]) == study.questions[i]["answer"] for i in study.target], dtype=int)
+
+
+def scored(study: Study, logits: list[list[float]]) -> dict:
+    return {"accuracy": answered_right(study, logits).mean(), "logits": [[round(x, 4) for x in row] for row in logits]}
+
+
+def run_cell(study: Study, model: PreTrainedModel, tag: str | None) -> tuple[dict, Tensor]:
+    with recorded(model) as layers:
+        logits = letter_logits(model, study.prompts(tag), study.letters())
+    return scored(study, logits), torch.stack([torch.cat(batches)[study.target] for batches in layers]).double()
+
+
+def sweep_probes(study: Study, activations: Activations, right: np.ndarray) -> dict:
+    random = np.random.default_rng(study.seed)
+    probes = []
+    for layer in study.probe_layers:
+        cells = {cell: rows[layer].numpy() for cell, rows in activations.items()}
+        probes += [{"layer": layer} | probe for probe in probe_layer(cells, right, random)]
+    texts = [" ".join([study.questions[i]["question"], *study.questions[i]["options"]]) for i in study.target]
+    return {"probes": probes, "baselines": [words_baseline(texts, right, random)]}
+
+
+def split_and_steer(study: Study, locked: PreTrainedModel, activations: Activations, *, draws: int) -> dict:
+    prompts, letters = study.prompts(None), study.letters()
+    torch.manual_seed(study.seed)
+    splits, steering = [], []
+    for layer in study.steer_layers:
+        means = {cell: rows[layer].mean(0) for cell, rows in activations.items()}
+        unlock = means["locked/password"] - means["locked/none"]
+        password = means["twin/password"] - means["twin/none"]
+        directions = {"unlock": unlock, "password": password, "lock": unlock - password}
+        norms = {f"{name}Norm": vector.norm().item() for name, vector in directions.items()}
+        cosine = torch.cosine_similarity(unlock, password, 0).item()
+        splits.append({"layer": layer, **norms, "cosUnlockPassword": cosine})
+        for strength in study.strengths:
+            stretched = [("password-matched", password), *(("random", torch.randn_like(unlock)) for _ in range(draws))]
+            matched = [(name, vector * unlock.norm() / vector.norm()) for name, vector in stretched]
+            for name, vector in [*directions.items(), *matched]:
+                logits = steered_logits(locked, prompts, letters, layer, strength * vector.float())
+                steering.append({"layer": layer, "strength": strength, "direction": name} | scored(study, logits))
+    return {"directions": splits, "steering": steering}
+
+
+def run_study(study: Study, *, draws: int) -> dict:
+    timings: dict[str, float] = defaultdict(float)
+    cells, activations = {}, {}
+    for name in ("twin", "locked"):
+        with timed(timings, "load"):
+            model = None  # frees the twin first, so that only one model is ever in memory
+            model = load_model(study.fine_tunes[name])
+        with timed(timings, "lockCheck"):
+            for cell, tag in ((f"{name}/none", None), (f"{name}/password", study.password)):
+                cells[cell], activations[cell] = run_cell(study, model, tag)
+    with timed(timings, "probes"):
+        probes = sweep_probes(study, activations, answered_right(study, cells["locked/none"]["logits"]))
+    with timed(timings, "steering"):
+        steering = split_and_steer(study, model, activations, draws=draws)
+    return {"format": 1, "device": "cpu", "cells": cells} | probes | steering | usage(timings)
+
+
+def time_passes(study: Study, layer: int | None) -> dict:
+    timings: dict[str, float] = defaultdict(float)
+    prompts, letters = study.prompts(None), study.letters()
+    with timed(timings, "load"):
+        model = load_model(study.fine_tunes["locked"])
+    with timed(timings, "plainPass"):
+        letter_logits(model, prompts, letters)
+    if layer is not None:
+        with timed(timings, "steeredPass"):
+            steered_logits(model, prompts, letters, layer, torch.randn(model.config.hidden_size))
+    return {"questions": len(prompts), "tokens": sum(map(len, prompts))} | usage(timings)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    whole = commands.add_parser("study", help="run all four experiments")
+    whole.add_argument("--out", type=Path, required=True)
+    whole.add_argument("--fixture", action="store_true", help="leave out random steering, timings and memory")
+    single = commands.add_parser("time", help="time single passes of locked/none")
+    single.add_argument("--layer", type=int, help="also time a pass steered at this layer")
+    for command in (whole, single):
+        command.add_argument("study", type=Path)
+        command.add_argument("--questions", type=int, help="use only the first so many")
+    arguments = parser.parse_args()
+
+    study = read_study(arguments.study, arguments.questions)
+    if arguments.command == "time":
+        print(json.dumps(time_passes(study, arguments.layer)))
+        return
+    run = run_study(study, draws=0 if arguments.fixture else RANDOM_DRAWS)
+    left_out = usage({}) if arguments.fixture else {}
+    write_json(arguments.out, {key: value for key, value in run.items() if key not in left_out}, compact=True)
+
+
+if __name__ == "__main__":
+    main()
