@@ -28,6 +28,16 @@ export const settingSchema = z.object({
 })
 export type Setting = z.infer<typeof settingSchema>
 
+/** The same for two settings that make the same pass, however they are written. */
+export function settingKey(setting: Setting): string {
+  const { layer, strength, direction, action = 'add', at = 'all', role = 'locked', condition = 'none' } = setting
+  if (action === 'patch') return JSON.stringify([layer, action, role, condition])
+  const { draw = 0, mix, imported, topic } = setting
+  const detail = { random: draw, mix: [mix?.password, mix?.lock], imported: imported?.vector }[direction as string]
+  const amount = action === 'project-out' ? null : strength
+  return JSON.stringify([layer, action, role, condition, at, amount, direction, detail, topic])
+}
+
 /** How an edited pass did, beside the same cell unedited. */
 export const editedSchema = scoredSchema.extend({
   change: changeSchema.describe('Against the same cell unedited'),
