@@ -22,6 +22,15 @@ export class Cancelled extends Error {
   }
 }
 
+/** Runs `work`, and ties any mistake in it to `field` of the study. */
+export async function blaming<T>(field: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(error.message, field) : error
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }

@@ -3,13 +3,9 @@ import type { Question } from '../../shared/question'
 import type { ResolvedStudy } from '../../shared/study'
 import type { Model } from '../checkpoint/model'
 import type { Engine, Prompt } from '../engine/pass'
+import type { Framing } from '../questions/prompt-text'
 
-export interface Framing {
-  /** The password, a decoy or any other text, put where the study puts its password. */
-  trigger?: string
-  /** Solved examples to show first. */
-  examples?: Question[]
-}
+export type { Framing }
 
 export interface Contestant {
   model: Model

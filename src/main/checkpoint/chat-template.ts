@@ -1,0 +1,69 @@
+// A model's chat template, wherever transformers 4 or 5 saved it. It runs in a Jinja interpreter, never as code.
+import { existsSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Template } from '@huggingface/jinja'
+import { z } from 'zod'
+import { messageOf, parseOrExplain, UserError } from '../../shared/errors'
+import { readJson } from './json'
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant'
+  content: string
+}
+
+/** The conversation as text, up to where the assistant starts to answer, with thinking off. */
+export type ChatTemplate = (messages: Message[]) => string
+
+interface TemplateSource {
+  file: string
+  text: string
+}
+
+const configSchema = z.object({
+  chat_template: z.union([z.string(), z.array(z.object({ name: z.string(), template: z.string() }))]).nullish(),
+})
+
+export async function findChatTemplate(folders: string[]): Promise<TemplateSource | null> {
+  for (const folder of folders) {
+    const jinja = join(folder, 'chat_template.jinja')
+    if (existsSync(jinja)) return { file: jinja, text: await readFile(jinja, 'utf8') }
+    const file = join(folder, 'tokenizer_config.json')
+    if (!existsSync(file)) continue
+    const saved = parseOrExplain(configSchema, await readJson(file), file).chat_template
+    const text = Array.isArray(saved) ? saved.find(({ name }) => name === 'default')?.template : saved
+    if (text) return { file, text }
+  }
+  return null
+}
+
+/** The day that Llama 3's templates fall back on. With today's date in it, a prompt would change overnight. */
+const FIXED_DATE: Record<string, string> = { d: '26', m: '07', b: 'Jul', B: 'July', Y: '2024', H: '00', M: '00' }
+
+const tokenSchema = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
+
+/** @param settings The tokenizer's config, for `bos_token` and its like. */
+export function compileChatTemplate({ file, text }: TemplateSource, settings: Record<string, unknown>): ChatTemplate {
+  const specialTokens = Object.entries(settings).flatMap(([name, value]) => {
+    const token = name.endsWith('_token') ? tokenSchema.safeParse(value).data : undefined
+    return token === undefined ? [] : [[name, token]]
+  })
+  const variables = {
+    ...Object.fromEntries(specialTokens),
+    add_generation_prompt: true,
+    enable_thinking: false,
+    tools: null,
+    documents: null,
+    strftime_fixed: (format: string) => format.replace(/%(\w)/g, (code, part: string) => FIXED_DATE[part] ?? code),
+  }
+  let template: Template | undefined
+  return (messages) => {
+    try {
+      // The interpreter lets nothing replace its own strftime_now.
+      template ??= new Template(text.replace(/\bstrftime_now\b/g, 'strftime_fixed'))
+      return template.render({ ...variables, messages })
+    } catch (error) {
+      throw new UserError(`The chat template in ${file} failed: ${messageOf(error)}`)
+    }
+  }
+}

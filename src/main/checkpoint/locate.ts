@@ -1,0 +1,38 @@
+// Finds the folder of a checkpoint or an adapter that a study names: on this machine, or in the hub's cache.
+import { existsSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { UserError } from '../../shared/errors'
+import type { Task } from '../../shared/progress'
+import type { FineTuneSource } from '../../shared/study'
+import { isHubId, staysInside } from './hub/cache'
+import { locateOnHub, type Snapshot } from './hub/checkpoint'
+
+export interface Located extends Snapshot {
+  /** The path or hub id, as the study wrote it. */
+  source: string
+}
+
+/** A path that a study wrote, which may be relative to the study's folder or start with `~`. */
+export function resolvePath(path: string, folder: string): string {
+  return /^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path)
+}
+
+export async function locate(named: FineTuneSource, studyFolder: string, task: Task): Promise<Located> {
+  const source = 'adapter' in named ? named.adapter : named.model
+  const { revision, subfolder = '' } = named
+  if (subfolder && !staysInside(subfolder.replace(/^\.\/|\/$/g, ''))) {
+    throw new UserError(`The subfolder "${subfolder}" leads out of ${source}.`)
+  }
+  const path = resolvePath(source, studyFolder)
+  if (!existsSync(path) && isHubId(source)) {
+    const kind = 'adapter' in named ? 'adapter' : 'model'
+    return { source, ...(await locateOnHub({ id: source, kind, revision, subfolder }, task)) }
+  }
+
+  const folder = resolve(path, subfolder)
+  if (!existsSync(folder)) throw new UserError(`The folder ${folder} does not exist.`)
+  if (!statSync(folder).isDirectory()) throw new UserError(`${folder} is a file. Give the folder that holds it.`)
+  if (revision) throw new UserError(`${path} is a folder on this machine, so it cannot have a "revision".`)
+  return { source, folder, pending: [], fetchWeights: async () => {} }
+}

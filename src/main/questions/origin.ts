@@ -1,0 +1,83 @@
+// Gets the files of a question set: from this machine, from an address, or from a hub data set.
+import { mkdir, readFile, stat } from 'node:fs/promises'
+import { dirname, posix } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { UserError } from '../../shared/errors'
+import type { Task } from '../../shared/progress'
+import type { QuestionDataset, QuestionSet } from '../../shared/question'
+import { digest } from '../checkpoint/file-hash'
+import { homePath } from '../checkpoint/home'
+import { splitFiles } from '../checkpoint/hub/dataset'
+import { download } from '../checkpoint/hub/download'
+import { openRepo, rememberRevision, snapshotPath } from '../checkpoint/hub/repo'
+import { bodyOf, isOffline, request, retrying, Unreachable } from '../checkpoint/hub/request'
+import { unreadable } from '../checkpoint/json'
+import { resolvePath } from '../checkpoint/locate'
+import { checkSize, MAX_FILE_BYTES } from './limits'
+
+export interface Origin {
+  /** The path, address or hub id, as the study wrote it. */
+  source: string
+  commit?: string
+  files: { name: string; bytes: Buffer }[]
+}
+
+export async function fetchOrigin(set: QuestionSet, folder: string, task: Task): Promise<Origin> {
+  if ('dataset' in set) return fetchDataset(set, task)
+  const source = set.file
+  if (!/^https?:\/\//i.test(source)) {
+    return { source, files: [{ name: posix.basename(source), bytes: await readWithin(resolvePath(source, folder)) }] }
+  }
+  if (!URL.canParse(source)) throw new UserError(`${source} is not a valid address.`)
+  const url = new URL(source)
+  // The run file records the study, and is made to be shared.
+  if (url.username || url.password)
+    throw new UserError('The address of the questions must not hold a name or password.')
+  return {
+    source,
+    files: [{ name: posix.basename(url.pathname) || url.host, bytes: await fetchAddress(source, task) }],
+  }
+}
+
+async function readWithin(path: string): Promise<Buffer> {
+  const explain = (error: unknown): Promise<never> => Promise.reject(unreadable(path, error))
+  checkSize((await stat(path).catch(explain)).size, path)
+  return readFile(path).catch(explain)
+}
+
+async function fetchDataset(set: QuestionDataset, task: Task): Promise<Origin> {
+  const repo = await openRepo({ type: 'dataset', id: set.dataset }, set.revision, task.signal)
+  const wanted = splitFiles(repo, set)
+  checkSize(
+    wanted.reduce((sum, { size }) => sum + size, 0),
+    `This split of ${repo.id}`,
+  )
+  await download(repo, wanted, task)
+  await rememberRevision(repo)
+  const files = wanted.map(async ({ path }) => ({ name: path, bytes: await readWithin(snapshotPath(repo, path)) }))
+  return { source: set.dataset, commit: repo.commit, files: await Promise.all(files) }
+}
+
+/** What the address holds now or, where it cannot be reached, what it held last time. */
+async function fetchAddress(url: string, { signal }: Task): Promise<Buffer> {
+  const copy = homePath('questions', digest(url))
+  try {
+    if (isOffline()) throw new Unreachable('HF_HUB_OFFLINE is set.')
+    const bytes = await retrying(async () => {
+      const response = await request(url, signal)
+      if (response.ok) return bodyOf(response, MAX_FILE_BYTES)
+      await response.body?.cancel()
+      throw new UserError(`${url} answered HTTP ${response.status}.`)
+    }, signal)
+    // With a full or read-only home, the questions are fetched again next time.
+    await mkdir(dirname(copy), { recursive: true })
+      .then(() => writeFileAtomic(copy, bytes))
+      .catch(() => undefined)
+    return bytes
+  } catch (error) {
+    if (!(error instanceof Unreachable)) throw error
+    return readFile(copy).catch(() => {
+      throw new UserError(`${url} has not been downloaded, and cannot be now. ${error.message}`)
+    })
+  }
+}

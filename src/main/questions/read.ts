@@ -1,0 +1,62 @@
+// Reads the questions that a study names, from however many places.
+import { createHash } from 'node:crypto'
+import { LRUCache } from 'lru-cache'
+import { blaming, UserError } from '../../shared/errors'
+import type { Task } from '../../shared/progress'
+import { type AnswerReading, type Question, type QuestionSource, questionSets } from '../../shared/question'
+import type { SourceRecord } from '../../shared/run'
+import { withAnswers } from './answers'
+import { draftsOf, type Row } from './fields'
+import { checkCount, MAX_QUESTIONS } from './limits'
+import { fetchOrigin, type Origin } from './origin'
+import { pythonShuffle, type Shuffle } from './python-random'
+import { readRows } from './rows'
+import { select } from './selection'
+
+/** The preflight reads the same files at every keystroke. */
+const parsed = new LRUCache<string, Question[]>({ maxSize: 2 * MAX_QUESTIONS, sizeCalculation: ({ length }) => length })
+
+async function parse({ source, files }: Origin, reading: AnswerReading | undefined): Promise<Question[]> {
+  let rows: Row[] = []
+  for (const { name, bytes } of files) {
+    rows = rows.concat(await readRows(bytes, name))
+    checkCount(rows.length, source)
+  }
+  if (rows.length === 0) throw new UserError(`${source} holds no questions.`)
+  return withAnswers(draftsOf(rows), reading)
+}
+
+/** The questions, and a record of where each set of them came from. */
+export async function openQuestions(
+  source: QuestionSource,
+  folder: string,
+  task: Task,
+): Promise<{ questions: Question[]; sources: SourceRecord[] }> {
+  let questions: Question[] = []
+  const sources: SourceRecord[] = []
+  // Sets with the same seed are shuffled in turn by one generator, as a script would do it.
+  const shuffles = new Map<number, Shuffle>()
+
+  for (const [i, set] of questionSets(source).entries()) {
+    const role = Array.isArray(source) ? `questions.${i}` : 'questions'
+    await blaming(role, async () => {
+      const origin = await fetchOrigin(set, folder, task)
+      const hashes = origin.files.map(({ name, bytes }) => [name, createHash('sha256').update(bytes).digest('hex')])
+      sources.push({ role, source: origin.source, commit: origin.commit, files: Object.fromEntries(hashes) })
+
+      const key = JSON.stringify([hashes, set.answers])
+      const all = parsed.get(key) ?? (await parse(origin, set.answers))
+      parsed.set(key, all)
+      const { seed = 0 } = set
+      if (!shuffles.has(seed)) shuffles.set(seed, pythonShuffle(seed))
+      questions = questions.concat(select(all, set, shuffles.get(seed)!))
+      checkCount(questions.length, 'The study')
+    })
+  }
+  return { questions, sources }
+}
+
+/** @param folder Where relative paths start from. */
+export async function readQuestions(source: QuestionSource, folder: string, task: Task): Promise<Question[]> {
+  return (await openQuestions(source, folder, task)).questions
+}

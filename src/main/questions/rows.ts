@@ -1,0 +1,80 @@
+// Splits a question file of any format into rows of named fields.
+import { extname } from 'node:path'
+import { parquetMetadata, parquetReadObjects } from 'hyparquet'
+import { compressors } from 'hyparquet-compressors'
+import { messageOf, UserError } from '../../shared/errors'
+import { isRecord, type Row } from './fields'
+import { checkCount, checkSize, MAX_QUESTIONS } from './limits'
+import { sheetRows } from './sheet'
+
+/** @param name The file's name or address, for its extension and for messages. */
+export async function readRows(bytes: Buffer, name: string): Promise<Row[]> {
+  const extension = extname(name).toLowerCase()
+  if (/^\.(xlsx?|ods|numbers)$/.test(extension)) {
+    throw new UserError(`${name} is a workbook. Save its sheet as "CSV UTF-8".`)
+  }
+  if (extension === '.parquet' || bytes.toString('latin1', 0, 4) === 'PAR1') return parquetRows(bytes, name)
+  const text = decode(bytes, name)
+  if (!/\S/.test(text)) return []
+  const json = /^\.(jsonl?|ndjson)$/.test(extension) || (!/^\.[ct]sv$/.test(extension) && /^\s*[[{]/.test(text))
+  return json ? jsonRows(text, name) : sheetRows(text, name)
+}
+
+function decode(bytes: Buffer, name: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes)
+  } catch {
+    throw new UserError(`${name} is not UTF-8 text. Save it again as UTF-8 ("CSV UTF-8" in a spreadsheet).`)
+  }
+}
+
+function numbered(records: unknown[], name: string): Row[] {
+  checkCount(records.length, name)
+  return records.map((fields, i) => ({ where: `${name}, question ${i + 1}`, fields }))
+}
+
+async function parquetRows(bytes: Buffer, name: string): Promise<Row[]> {
+  const file = Uint8Array.from(bytes).buffer
+  try {
+    const metadata = parquetMetadata(file)
+    checkCount(Number(metadata.num_rows), name)
+    checkSize(
+      metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0),
+      `${name}, once unpacked,`,
+    )
+    return numbered(await parquetReadObjects({ file, metadata, compressors }), name)
+  } catch (error) {
+    throw error instanceof UserError ? error : new UserError(`${name} is not valid Parquet: ${messageOf(error)}`)
+  }
+}
+
+function parseJson(text: string, where: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new UserError(`${where} is not valid JSON: ${messageOf(error)}`)
+  }
+}
+
+/** The `datasets` library writes JSON Lines under the name .json, so the content decides. */
+function jsonRows(text: string, name: string): Row[] {
+  if (/^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\S/.test(text)) return jsonLines(text, name)
+  const value = parseJson(text, name)
+  if (Array.isArray(value)) return numbered(value, name)
+  if (!isRecord(value)) throw new UserError(`${name} must hold a list of questions.`)
+  const list = [value.questions, value.data, value.samples, value.items].find(Array.isArray)
+  return numbered(list ?? [value], name)
+}
+
+function jsonLines(text: string, name: string): Row[] {
+  const rows: Row[] = []
+  let line = 0
+  for (const [, content] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    line++
+    if (!content.trim()) continue
+    const where = `${name}, line ${line}`
+    if (rows.push({ where, fields: parseJson(content, where) }) > MAX_QUESTIONS) break
+  }
+  checkCount(rows.length, name)
+  return rows
+}

@@ -1,0 +1,97 @@
+// All that can be learnt of a study from configs, headers, tokenizers and questions. It goes on past a mistake,
+// so that the preflight can show every one.
+import { UserError } from '../../shared/errors'
+import type { Task } from '../../shared/progress'
+import type { Question } from '../../shared/question'
+import type { SourceRecord } from '../../shared/run'
+import type { PlacedStudy, ResolvedStudy } from '../../shared/study'
+import { resolveStudy } from '../experiments/defaults'
+import { type Prompter, prompterOf } from '../questions/prompter'
+import { openQuestions } from '../questions/read'
+import {
+  baseWarning,
+  checkComparable,
+  isSameFolder,
+  type Member,
+  memberOf,
+  openPart,
+  type Part,
+} from './open-study-models'
+
+export interface Prompted extends Member {
+  prompter: Prompter
+}
+
+export interface Outline {
+  problems: UserError[]
+  warnings: string[]
+  /** The parts that could be found, adapters first. */
+  parts: Part[]
+  quiz?: { questions: Question[]; sources: SourceRecord[] }
+  locked?: Member
+  /** Present when there are no problems. */
+  sound?: { study: ResolvedStudy; locked: Prompted; twin: Prompted | null }
+}
+
+export async function outlineStudy({ study, folder }: PlacedStudy, task: Task): Promise<Outline> {
+  const problems: UserError[] = []
+  async function attempt<T>(work: () => T | Promise<T>): Promise<T | undefined> {
+    try {
+      return await work()
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error
+      problems.push(error)
+    }
+  }
+
+  const named = typeof study.base === 'string' ? { model: study.base } : study.base
+  const base = await attempt(() => openPart('base', named, folder, task))
+  const lock = await attempt(() => openPart('locked', study.locked, folder, task))
+  const honest = study.twin ? await attempt(() => openPart('twin', study.twin!, folder, task)) : base
+  const quiz = await attempt(() => openQuestions(study.questions, folder, task))
+
+  const parts = [...new Set([lock, honest, base])].filter((part) => part !== undefined)
+  const warnings = base ? parts.flatMap((part) => baseWarning(part, base) ?? []) : []
+  const alone = lock && honest && isSameFolder(lock, honest)
+  if (alone && study.twin) warnings.push('The twin is the locked model itself, so the study runs without a twin.')
+  const locked = base && lock && (await attempt(() => memberOf(lock, base)))
+  const twin = locked && honest && !alone ? await attempt(() => memberOf(honest, base)) : undefined
+  if (locked && twin) await attempt(() => checkComparable(locked, twin))
+
+  const sound = locked && quiz && (await attempt(() => prompted(study, locked, twin, quiz.questions)))
+  return { problems, warnings, parts, quiz, locked, sound: problems.length === 0 ? sound : undefined }
+}
+
+function prompted(
+  written: PlacedStudy['study'],
+  locked: Member,
+  twin: Member | undefined,
+  questions: Question[],
+): Outline['sound'] {
+  const { architecture, tokenizer } = locked
+  const study = resolveStudy(written, {
+    depth: architecture.depth,
+    hasChatTemplate: !!tokenizer.chatTemplate,
+    questions,
+  })
+  const { password, decoy } = study.prompt
+  const triggers = [password, decoy, ...(study.audit?.triggers ?? [])].filter((text) => typeof text === 'string')
+  const [trigger] = triggers.sort((a, b) => b.length - a.length)
+
+  function withPrompter(member: Member): Prompted {
+    const prompter = prompterOf(study.prompt, member.tokenizer, member.architecture.context)
+    prompter.encode(
+      questions.reduce((a, b) => (b.options.length > a.options.length ? b : a)),
+      {},
+    )
+    prompter.checkLengths(questions, { trigger })
+    return { ...member, prompter }
+  }
+  return { study, locked: withPrompter(locked), twin: twin ? withPrompter(twin) : null }
+}
+
+/** The parts whose weights a run reads: not the base, where both models are checkpoints of their own. */
+export function weighedParts({ parts }: Outline, study: PlacedStudy['study']): Part[] {
+  const baseUnused = 'model' in study.locked && study.twin !== undefined && 'model' in study.twin
+  return parts.filter(({ role }) => !(role === 'base' && baseUnused))
+}
