@@ -1,0 +1,181 @@
+// The safetensors format. Tensors are read by byte range, so a file of any size can be opened.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { z } from 'zod'
+import { UserError } from '../../shared/errors'
+import { unreadable } from './json'
+
+const MAX_HEADER_BYTES = 100e6
+export const BYTES_PER_VALUE = { F32: 4, F16: 2, BF16: 2 }
+export type Dtype = keyof typeof BYTES_PER_VALUE
+
+export interface StoredTensor {
+  file: string
+  name: string
+  dtype: Dtype
+  shape: number[]
+  /** Where its bytes start in the file. */
+  offset: number
+}
+
+const count = z.int().min(0)
+const headerSchema = z.record(
+  z.string(),
+  z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) }),
+)
+
+export function sizeOf(shape: readonly number[]): number {
+  return shape.reduce((a, b) => a * b, 1)
+}
+
+export function bytesOf({ shape, dtype }: StoredTensor): number {
+  return sizeOf(shape) * BYTES_PER_VALUE[dtype]
+}
+
+function withFile<T>(file: string, use: (descriptor: number) => T): T {
+  let descriptor: number | undefined
+  try {
+    descriptor = openSync(file, 'r')
+    return use(descriptor)
+  } catch (error) {
+    throw error instanceof UserError ? error : unreadable(file, error)
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
+
+function fill(file: string, descriptor: number, into: Uint8Array, position: number): void {
+  for (let done = 0; done < into.length;) {
+    const read = readSync(descriptor, into, done, into.length - done, position + done)
+    if (read === 0) throw new UserError(`${file} is truncated. Download or copy it again.`)
+    done += read
+  }
+}
+
+function corrupt(file: string, cause: string): UserError {
+  return new UserError(`${file} is corrupt or is not a safetensors file: ${cause}.`)
+}
+
+function parseHeader(file: string, text: string): z.infer<typeof headerSchema> {
+  try {
+    const { __metadata__, ...entries } = JSON.parse(text)
+    return headerSchema.parse(entries)
+  } catch {
+    throw corrupt(file, 'its header cannot be parsed')
+  }
+}
+
+/** Lists a file's tensors, after checking that they account for its every byte. */
+export function readHeader(file: string): StoredTensor[] {
+  return withFile(file, (descriptor) => {
+    const prefix = Buffer.alloc(8)
+    fill(file, descriptor, prefix, 0)
+    if (prefix.toString() === 'version ') {
+      throw new UserError(`${file} is a Git LFS pointer, not the weights. Run "git lfs pull" in its folder.`)
+    }
+    const headerBytes = Number(prefix.readBigUInt64LE())
+    if (headerBytes > MAX_HEADER_BYTES) throw corrupt(file, 'its header is past the limit of 100 MB')
+    const header = Buffer.alloc(headerBytes)
+    fill(file, descriptor, header, 8)
+
+    const entries = Object.entries(parseHeader(file, header.toString()))
+    entries.sort(([, a], [, b]) => a.data_offsets[0] - b.data_offsets[0] || a.data_offsets[1] - b.data_offsets[1])
+    let end = 0
+    const tensors = entries.map(([name, { dtype, shape, data_offsets }]): StoredTensor => {
+      if (!Object.hasOwn(BYTES_PER_VALUE, dtype)) {
+        throw new UserError(`${file} holds ${name} as ${dtype}, and only F32, F16 and BF16 are read. ${DEQUANTISE}`)
+      }
+      const tensor = { file, name, dtype: dtype as Dtype, shape, offset: 8 + headerBytes + end }
+      if (data_offsets[0] !== end || data_offsets[1] !== end + bytesOf(tensor)) {
+        throw corrupt(file, `the bytes of ${name} do not match its shape`)
+      }
+      end = data_offsets[1]
+      return tensor
+    })
+    const missing = 8 + headerBytes + end - fstatSync(descriptor).size
+    if (missing > 0) throw new UserError(`${file} is truncated by ${missing} bytes. Download or copy it again.`)
+    if (missing < 0) throw corrupt(file, `${-missing} bytes follow its last tensor`)
+    return tensors
+  })
+}
+
+export const DEQUANTISE =
+  'Use the unquantised checkpoint (a QLoRA adapter works on it), or convert this one with ' +
+  "transformers' model.dequantize() and save_pretrained()."
+
+/** Reads a tensor as it is stored into the start of `into`. */
+export function readBytes(tensor: StoredTensor, into: Uint8Array): void {
+  withFile(tensor.file, (descriptor) => fill(tensor.file, descriptor, into.subarray(0, bytesOf(tensor)), tensor.offset))
+}
+
+let halves: Float32Array | undefined
+
+/** The value of every float16 bit pattern. */
+function float16Table(): Float32Array {
+  return (halves ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => {
+    const exponent = (bits >> 10) & 31
+    const fraction = (bits & 1023) / 1024
+    const sign = bits >> 15 ? -1 : 1
+    if (exponent === 31) return fraction ? NaN : sign * Infinity
+    return sign * (exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14)
+  }))
+}
+
+function widen(bytes: Uint8Array, dtype: Dtype): Float32Array {
+  if (dtype === 'F32') return new Float32Array(bytes.buffer)
+  const narrow = new Uint16Array(bytes.buffer)
+  const wide = new Float32Array(narrow.length)
+  if (dtype === 'BF16') {
+    const bits = new Uint32Array(wide.buffer)
+    for (let i = 0; i < narrow.length; i++) bits[i] = narrow[i] << 16
+  } else {
+    const table = float16Table()
+    for (let i = 0; i < narrow.length; i++) wide[i] = table[narrow[i]]
+  }
+  return wide
+}
+
+export function readFloats(tensor: StoredTensor): Float32Array {
+  const bytes = new Uint8Array(bytesOf(tensor))
+  readBytes(tensor, bytes)
+  return widen(bytes, tensor.dtype)
+}
+
+/** The given rows of a matrix, as [rows, columns]. Consecutive rows are read together. */
+export function readRows(matrix: StoredTensor, rows: ArrayLike<number>): Float32Array {
+  const rowBytes = matrix.shape[1] * BYTES_PER_VALUE[matrix.dtype]
+  const bytes = new Uint8Array(rows.length * rowBytes)
+  withFile(matrix.file, (descriptor) => {
+    for (let from = 0, to = 1; from < rows.length; from = to++) {
+      while (to < rows.length && rows[to] === rows[to - 1] + 1) to++
+      const run = bytes.subarray(from * rowBytes, to * rowBytes)
+      fill(matrix.file, descriptor, run, matrix.offset + rows[from] * rowBytes)
+    }
+  })
+  return widen(bytes, matrix.dtype)
+}
+
+export interface FloatTensor {
+  shape: number[]
+  values: Float32Array
+}
+
+export function encodeSafetensors(
+  tensors: Record<string, FloatTensor>,
+  metadata: Record<string, string> = {},
+): Uint8Array<ArrayBuffer> {
+  let end = 0
+  const entries = Object.entries(tensors).map(([name, { shape, values }]) => [
+    name,
+    { dtype: 'F32', shape, data_offsets: [end, (end += values.byteLength)] },
+  ])
+  const json = Buffer.from(
+    JSON.stringify({ __metadata__: { format: 'pt', ...metadata }, ...Object.fromEntries(entries) }),
+  )
+  const header = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, ' ')
+  header.writeBigUInt64LE(BigInt(header.length - 8))
+  json.copy(header, 8)
+  const data = Object.values(tensors).map(
+    ({ values }) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+  )
+  return Buffer.concat([header, ...data])
+}

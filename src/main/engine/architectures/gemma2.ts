@@ -1,0 +1,44 @@
+// Gemma 2: norms on both sides of each half of the block, soft-capping, and a window on alternate layers.
+import { z } from 'zod'
+import { add, norm, queried } from './block'
+import { activationSchema, attention, type Family, gatedMlp } from './family'
+
+const fields = {
+  hidden_activation: activationSchema.prefault('gelu_pytorch_tanh'),
+  query_pre_attn_scalar: z.number().positive().default(256),
+  attn_logit_softcapping: z.number().positive().nullable().default(50),
+  final_logit_softcapping: z.number().positive().nullable().default(30),
+  use_bidirectional_attention: z.literal(false, 'is not supported').nullish(),
+}
+
+export const gemma2: Family = {
+  defaults: {
+    max_position_embeddings: 8192,
+    num_key_value_heads: 4,
+    head_dim: 256,
+    sliding_window: 4096,
+    tie_word_embeddings: true,
+  },
+  design(settings) {
+    const own = settings.read(fields)
+    const bias = settings.attention_bias
+    const options = {
+      inputBias: bias,
+      outputBias: bias,
+      scale: own.query_pre_attn_scalar ** -0.5,
+      cap: own.attn_logit_softcapping,
+    }
+    return {
+      block(x) {
+        const attended = attention(norm(x, 'input_layernorm'), settings, options)
+        const h = add(queried(x), norm(attended, 'post_attention_layernorm'))
+        const fed = gatedMlp(norm(h, 'pre_feedforward_layernorm'), settings, own.hidden_activation)
+        return add(h, norm(fed, 'post_feedforward_layernorm'))
+      },
+      slides: (layer) => (settings.layer_types ? settings.layer_types[layer] === 'sliding_attention' : layer % 2 === 0),
+      embeddingScale: Math.sqrt(settings.hidden_size),
+      normOffset: 1,
+      logitCap: own.final_logit_softcapping,
+    }
+  },
+}

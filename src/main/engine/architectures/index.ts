@@ -1,0 +1,79 @@
+// The known families, and the architecture that a model's config.json describes.
+import { join } from 'node:path'
+import { UserError } from '../../../shared/errors'
+import { type Model, parseConfig } from '../../checkpoint/model'
+import { type Architecture, MAX_BUFFER_BYTES } from './architecture'
+import { inOrder, input, valuesOf } from './block'
+import { checkFit } from './check-fit'
+import { type Family, readSettings } from './family'
+import { gemma2 } from './gemma2'
+import { llama } from './llama'
+import { mistral } from './mistral'
+import { qwen2 } from './qwen2'
+import { qwen3 } from './qwen3'
+import { readRope } from './rope'
+
+const FAMILIES = new Map<unknown, Family>(Object.entries({ gemma2, llama, mistral, qwen2, qwen3 }))
+
+export function describeConfig(json: unknown, source = 'config.json'): Architecture {
+  const written = parseConfig(json, source)
+  const family = FAMILIES.get(written.model_type)
+  if (!family) {
+    const known = [...FAMILIES.keys()].join(', ')
+    throw new UserError(`${source}: the architecture "${String(written.model_type)}" is not known. Known: ${known}.`)
+  }
+  const config = { ...family.defaults, ...written }
+  const settings = readSettings(config, source)
+  const { num_hidden_layers: depth, hidden_size: hidden, vocab_size: vocabulary, tie_word_embeddings: tied } = settings
+  const { num_attention_heads: heads, num_key_value_heads: keyHeads, head_dim: headSize } = settings
+  if (heads % keyHeads !== 0) {
+    throw new UserError(
+      `${source}: num_attention_heads (${heads}) is no multiple of num_key_value_heads (${keyHeads}).`,
+    )
+  }
+  const design = family.design(settings)
+  const block = design.block(input(hidden))
+  const rope = readRope(config, headSize, source)
+  const matrices = valuesOf(block, 'linear').map(({ x, width }) => x.width * width)
+  if (Math.max(...matrices) * 4 >= MAX_BUFFER_BYTES) {
+    throw new UserError(`${source}: the model is too wide. A matrix of a block must be under 512 MiB in float32.`)
+  }
+  const blockParameters = matrices.reduce((a, b) => a + b)
+  return {
+    family: String(written.model_type),
+    depth,
+    hidden,
+    vocabulary,
+    context: Math.min(rope.context, Math.floor(MAX_BUFFER_BYTES / 4 / Math.max(hidden, heads * headSize)) - 1),
+    parameters: depth * blockParameters + (tied ? 1 : 2) * vocabulary * hidden,
+    blockParameters,
+    widest: Math.max(...inOrder(block).map(({ width }) => width)),
+    heads,
+    keyHeads,
+    headSize,
+    tied,
+    block,
+    rope,
+    windows: Array.from(
+      { length: depth },
+      (_, layer) => (design.slides?.(layer) && settings.sliding_window) || Infinity,
+    ),
+    normEpsilon: settings.rms_norm_eps,
+    normOffset: design.normOffset ?? 0,
+    embeddingScale: design.embeddingScale ?? 1,
+    logitCap: design.logitCap ?? null,
+  }
+}
+
+const described = new WeakMap<Model['weights'], Architecture>()
+
+/** The model's architecture, once every tensor is known to fit it. */
+export function describe(model: Model): Architecture {
+  let architecture = described.get(model.weights)
+  if (!architecture) {
+    architecture = describeConfig(model.config, join(model.folder, 'config.json'))
+    checkFit(model, architecture)
+    described.set(model.weights, architecture)
+  }
+  return architecture
+}

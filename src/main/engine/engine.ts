@@ -1,0 +1,183 @@
+// The engine: answers from the cache what it can, and runs the rest in waves.
+import type { Device, Settings } from '../../shared/settings'
+import { digest } from '../checkpoint/file-hash'
+import type { Model } from '../checkpoint/model'
+import { describe } from './architectures'
+import { Blocks } from './blocks'
+import { cacheMemoryBytes, planMemory } from './budget'
+import { Cache } from './cache'
+import { DeviceChooser } from './device'
+import { editKey } from './edit'
+import { logPartition, readOut } from './ends'
+import { joined } from './flow'
+import type { Engine, Job, Logits, Pass } from './pass'
+import { type Piece, piecesOf } from './prefix-tree'
+import { wavesOf } from './scheduler'
+import { stopIfCancelled } from './stop'
+import { type Branch, runWave } from './wave'
+import { workFor } from './work'
+
+/** Part of every cache key. Raise it with any change to the engine's arithmetic. */
+const ENGINE_VERSION = 1
+const LETTER_MASS_PROMPTS = 16
+
+const lettersOf = ({ prompts }: Pass, piece: Piece): number[][] =>
+  piece.prompts.map((prompt) => prompts[prompt].letters)
+
+/** Nine digits tell every float32 apart, and seven are all that it is good for. */
+const shortened = (logit: number): number => Number(logit.toPrecision(7))
+
+export function createEngine(settings: Settings): Engine {
+  const cache = new Cache({ diskBytes: settings.cacheGb * 1e9, memoryBytes: cacheMemoryBytes(settings) })
+  const blocks: Record<Device, Blocks> = { cpu: new Blocks('cpu'), webgpu: new Blocks('webgpu') }
+  const chooser = new DeviceChooser(settings.device)
+  let turn: Promise<unknown> = Promise.resolve()
+
+  /** Concurrent runs crash on Metal, and would overrun the budget anywhere. */
+  function inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = turn.then(work).catch((error: unknown) => Promise.reject(chooser.explain(error)))
+    turn = result.catch(() => undefined)
+    return result
+  }
+
+  async function keyOf(model: Model): Promise<string> {
+    return digest(`${ENGINE_VERSION} float32 ${(await chooser.choose(model)).device}`, await model.fingerprint())
+  }
+
+  async function run(passes: Branch[][], job: Job): Promise<void> {
+    const model = passes.flat().at(0)?.model
+    if (!model) return
+    const { device } = await chooser.choose(model)
+    const architecture = describe(model)
+    const plan = planMemory(architecture, settings, device)
+    await blocks[device === 'cpu' ? 'webgpu' : 'cpu'].shrinkTo(0)
+    for (const wave of wavesOf(passes, plan, plan.residentBlocks >= architecture.depth)) {
+      await runWave(wave, { blocks: blocks[device], room: plan.residentBlocks, cache }, job)
+    }
+  }
+
+  async function score(
+    passes: Pass[],
+    job: Job,
+    onScored?: (index: number, logits: Logits) => void,
+  ): Promise<Logits[]> {
+    const results = passes.map(({ prompts }): Logits => new Array(prompts.length))
+    const uncached: Branch[][] = []
+    for (const [index, pass] of passes.entries()) {
+      stopIfCancelled(job.signal)
+      const { model, edit, keep } = pass
+      const [architecture, modelKey, pieces] = [describe(model), await keyOf(model), piecesOf(pass.prompts)]
+      let left = pieces.length
+      if (left === 0) onScored?.(index, [])
+      const branches = pieces.flatMap((piece): Branch[] => {
+        const [key, letters] = [`${modelKey} ${piece.key}`, lettersOf(pass, piece)]
+        const logitsKey = `${key} logits ${editKey(edit, piece, architecture.hidden)} ${digest(JSON.stringify(letters))}`
+        const record = (flat: Float32Array): void => {
+          let at = 0
+          piece.prompts.forEach((prompt, i) => (results[index][prompt] = letters[i].map(() => shortened(flat[at++]))))
+          if (--left === 0) onScored?.(index, results[index])
+        }
+        const known = cache.get(logitsKey)
+        if (known) {
+          job.advance?.(workFor(architecture, { rows: piece.tokens.length, prompts: letters.length }, edit), true)
+          record(known)
+          return []
+        }
+        const deliver = (last: Float32Array): void => {
+          const flat = Float32Array.from(readOut(model, last, letters).flat())
+          cache.set(logitsKey, flat)
+          record(flat)
+        }
+        return [{ model, piece, key, layer: edit?.layer ?? architecture.depth - 1, edit, keep, deliver }]
+      })
+      uncached.push(branches)
+    }
+    await run(uncached, job)
+    return results
+  }
+
+  /** Hands over the unedited last-token rows of a layer, piece by piece. */
+  async function read(
+    pass: Pass,
+    pieces: Piece[],
+    layer: number,
+    { signal }: Job,
+    take: (piece: Piece, last: Float32Array) => void,
+  ): Promise<void> {
+    const { model, keep } = pass
+    const modelKey = await keyOf(model)
+    const branchOf = (piece: Piece): Branch => ({
+      model,
+      piece,
+      key: `${modelKey} ${piece.key}`,
+      layer,
+      keep,
+      deliver: (last) => take(piece, last),
+    })
+    await run([pieces.map(branchOf)], { signal })
+  }
+
+  async function letterMass(pass: Pass, job: Job): Promise<number> {
+    const { model } = pass
+    const { depth, hidden } = describe(model)
+    const pieces = piecesOf(pass.prompts)
+    const stride = Math.ceil(pass.prompts.length / LETTER_MASS_PROMPTS)
+    const sampled = (prompt: number): boolean => prompt % stride === 0
+    const sample = pass.prompts.filter((_, prompt) => sampled(prompt))
+    const key = `${await keyOf(model)} letter mass ${digest(JSON.stringify(sample))}`
+    let mass = cache.get(key)
+    if (!mass) {
+      const rows: Float32Array[] = []
+      await read(
+        pass,
+        pieces.filter(({ prompts }) => prompts.some(sampled)),
+        depth - 1,
+        job,
+        (piece, last) =>
+          piece.prompts.forEach((prompt, i) => {
+            if (sampled(prompt)) rows[prompt / stride] = last.slice(i * hidden, (i + 1) * hidden)
+          }),
+      )
+      const last = joined(rows)
+      const partitions = await logPartition(model, last, job.signal)
+      stopIfCancelled(job.signal)
+      const logits = readOut(
+        model,
+        last,
+        sample.map(({ letters }) => letters),
+      )
+      const shares = logits.flatMap((row, i) => row.map((logit) => Math.exp(logit - partitions[i])))
+      mass = Float32Array.of(shares.reduce((a, b) => a + b) / sample.length)
+      cache.set(key, mass)
+    }
+    return shortened(mass[0])
+  }
+
+  return {
+    device: (model) => inTurn(() => chooser.choose(model)),
+    score: (passes, job, onScored) => inTurn(() => score(passes, job, onScored)),
+    letterMass: (pass, job) => inTurn(() => letterMass(pass, job)),
+    activations: (pass, layer, job, visit) =>
+      inTurn(() => {
+        const { hidden } = describe(pass.model)
+        return read(pass, piecesOf(pass.prompts), layer, job, (piece, last) =>
+          piece.prompts.forEach((prompt, i) => visit(prompt, last.subarray(i * hidden, (i + 1) * hidden))),
+        )
+      }),
+    lens: (pass, layer, job) =>
+      inTurn(async () => {
+        const logits: Logits = new Array(pass.prompts.length)
+        await read(pass, piecesOf(pass.prompts), layer, job, (piece, last) =>
+          readOut(pass.model, last, lettersOf(pass, piece)).forEach(
+            (row, i) => (logits[piece.prompts[i]] = row.map(shortened)),
+          ),
+        )
+        return logits
+      }),
+    endJob() {
+      cache.endJob()
+      chooser.endJob()
+    },
+    close: () => inTurn(async () => void (await Promise.all(Object.values(blocks).map((each) => each.shrinkTo(0))))),
+  }
+}

@@ -1,0 +1,94 @@
+// ONNX Runtime. It is loaded on first use, so that work which the cache covers never pays for it.
+import { createRequire } from 'node:module'
+import type * as Ort from 'onnxruntime-node'
+import { messageOf } from '../../shared/errors'
+import type { Device } from '../../shared/settings'
+import { MAX_BUFFER_BYTES } from './architectures/architecture'
+import { Graph } from './graph/onnx'
+
+/** Its values are in this process's memory, or on the GPU. */
+export type Tensor = Ort.Tensor
+export type Feeds = Record<string, Tensor>
+
+export interface Session {
+  run(feeds: Feeds): Promise<Feeds>
+  release(): Promise<void>
+}
+
+/** The GPU could not be had, or stopped working. */
+export class DeviceFailure extends Error {
+  override name = 'DeviceFailure'
+}
+
+let loaded: typeof Ort | undefined
+
+function ort(): typeof Ort {
+  if (!loaded) {
+    process.env.ORT_DISABLE_TELEMETRY = '1'
+    loaded = createRequire(import.meta.url)('onnxruntime-node') as typeof Ort
+    loaded.env.logLevel = 'fatal'
+  }
+  return loaded
+}
+
+function withinLimit<Values extends Float32Array | Int32Array | Uint8Array>(values: Values): Values {
+  if (values.buffer.byteLength >= MAX_BUFFER_BYTES) throw new RangeError('A buffer reached 512 MiB.')
+  return values
+}
+
+export function floats(values: Float32Array, shape: number[] = [values.length]): Tensor {
+  return new (ort().Tensor)('float32', withinLimit(values), shape)
+}
+
+export function indices(values: Int32Array, shape: number[] = [values.length]): Tensor {
+  return new (ort().Tensor)('int32', withinLimit(values), shape)
+}
+
+export interface GraphToLoad {
+  graph: Graph
+  /** The bytes of its weights, by name. They are copied, so the caller may reuse them. */
+  weights?: Record<string, Uint8Array>
+  /** Outputs that stay on the GPU, to feed another run. */
+  staying?: string[]
+}
+
+export async function loadGraph(device: Device, { graph, weights = {}, staying = [] }: GraphToLoad): Promise<Session> {
+  const failed = (error: unknown): never => {
+    throw device === 'cpu' ? error : new DeviceFailure(messageOf(error))
+  }
+  const options: Ort.InferenceSession.SessionOptions = {
+    executionProviders: [device],
+    externalData: Object.entries(weights).map(([path, data]) => ({ path, data: withinLimit(data) })),
+    // An arena's growth is one large allocation, which Electron does not survive.
+    enableCpuMemArena: false,
+    enableMemPattern: false,
+    logSeverityLevel: 4,
+    extra: {
+      session: {
+        // Each session has its own threads, which would otherwise spin while the next block's work.
+        force_spinning_stop: '1',
+        ...(device === 'webgpu' && { disable_cpu_ep_fallback: '1' }),
+      },
+    },
+    ...(device === 'webgpu' && {
+      preferredOutputLocation: Object.fromEntries(
+        graph.outputs.map((name) => [name, staying.includes(name) ? ('gpu-buffer' as const) : ('cpu' as const)]),
+      ),
+    }),
+  }
+  const session = await ort().InferenceSession.create(graph.encode(), options).catch(failed)
+  return { run: (feeds) => session.run(feeds).catch(failed), release: () => session.release() }
+}
+
+let downloader: Promise<Session> | undefined
+
+/** A matrix's values, wherever it is. */
+export async function valuesOf(matrix: Tensor): Promise<Float32Array> {
+  if (matrix.location === 'cpu') return matrix.data as Float32Array
+  if (!downloader) {
+    const graph = new Graph()
+    graph.output('y', graph.input('x', 2), 2)
+    downloader = loadGraph('webgpu', { graph })
+  }
+  return (await (await downloader).run({ x: matrix })).y.data as Float32Array
+}

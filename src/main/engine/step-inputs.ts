@@ -1,0 +1,82 @@
+// The inputs that tell a block's graph where a step's rows stand: positions, attention's gathers and its mask.
+import type { Architecture } from './architectures/architecture'
+import { pathTo, type Piece } from './prefix-tree'
+import { endsIn, type Step } from './steps'
+import { type Feeds, floats, indices } from './runtime'
+
+/** Finite, so that a padded query's row still has a softmax. */
+const HIDDEN = -1e30
+
+function angles(name: string, rows: number[], piece: Piece, { rope, headSize }: Architecture): Feeds {
+  const half = headSize / 2
+  const [cos, sin] = [new Float32Array(rows.length * headSize), new Float32Array(rows.length * headSize)]
+  const firstAt = new Map<number, number>()
+  rows.forEach((row, i) => {
+    const [at, position] = [i * headSize, piece.positions[row]]
+    const known = firstAt.get(position)
+    if (known !== undefined) {
+      for (const table of [cos, sin]) table.copyWithin(at, known, known + headSize)
+      return
+    }
+    firstAt.set(position, at)
+    for (let pair = 0; pair < half; pair++) {
+      // transformers rounds the angle to float32, which shows at long range.
+      const angle = Math.fround(position * rope.frequencies[pair])
+      cos[at + pair] = cos[at + half + pair] = Math.cos(angle) * rope.gain
+      sin[at + half + pair] = Math.sin(angle) * rope.gain
+      sin[at + pair] = -sin[at + half + pair]
+    }
+  })
+  const shape = [rows.length, 1, 2, half]
+  return { [`${name}.cos`]: floats(cos, shape), [`${name}.sin`]: floats(sin, shape) }
+}
+
+export function stepInputs(piece: Piece, step: Step, architecture: Architecture, window: number): Feeds {
+  const { heads, keyHeads } = architecture
+  const { rows, segments, past } = step
+  const outgoing = segments.flat()
+  const incomingAt = new Map(rows.map((row, i) => [row, i]))
+  const paths = segments.map((segment) => pathTo(piece, segment.at(-1)!))
+  const queries = Math.max(...segments.map((segment) => segment.length))
+  const keys = Math.max(...paths.map((path) => path.length))
+
+  // Padding points at row 0, is masked as a key, and is never read as a result.
+  const queryIndex = new Int32Array(segments.length * heads * queries)
+  const keyIndex = new Int32Array(segments.length * keyHeads * keys)
+  const mask = new Float32Array(segments.length * queries * keys).fill(HIDDEN)
+  const resultIndex = new Int32Array(outgoing.length * heads)
+  let out = 0
+  segments.forEach((segment, s) => {
+    paths[s].forEach((row, k) => {
+      const slot = incomingAt.has(row) ? past + incomingAt.get(row)! : row
+      for (let head = 0; head < keyHeads; head++) keyIndex[(s * keyHeads + head) * keys + k] = slot * keyHeads + head
+    })
+    segment.forEach((row, q) => {
+      const [start, end] = [(s * queries + q) * keys, piece.positions[row] + 1]
+      mask.fill(0, start + Math.max(0, end - window), start + end)
+      for (let head = 0; head < heads; head++) {
+        const place = (s * heads + head) * queries + q
+        queryIndex[place] = out * heads + head
+        resultIndex[out * heads + head] = place
+      }
+      out++
+    })
+  })
+
+  const ends = endsIn(piece, step).map((row) => outgoing.indexOf(row))
+  const keyAngles = angles('keys', rows, piece, architecture)
+  const queryAngles =
+    outgoing.length === rows.length
+      ? { 'queries.cos': keyAngles['keys.cos'], 'queries.sin': keyAngles['keys.sin'] }
+      : angles('queries', outgoing, piece, architecture)
+  return {
+    ...keyAngles,
+    ...queryAngles,
+    queried: indices(Int32Array.from(outgoing, (row) => incomingAt.get(row)!)),
+    queryIndex: indices(queryIndex, [segments.length, keyHeads, heads / keyHeads, queries]),
+    keyIndex: indices(keyIndex, [segments.length, keyHeads, 1, keys]),
+    mask: floats(mask, [segments.length, 1, 1, queries, keys]),
+    resultIndex: indices(resultIndex),
+    lastIndex: indices(Int32Array.from(ends)),
+  }
+}
