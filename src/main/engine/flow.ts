@@ -1,14 +1,19 @@
 // A piece's rows on their way through the blocks, held as one tensor per step on whichever device computed them.
+// A flow owns those tensors, and must be released.
 import { UserError } from '../../shared/errors'
 import type { Architecture } from './architectures/architecture'
 import type { Block } from './blocks'
 import type { Piece } from './prefix-tree'
-import { type Feeds, floats, type Tensor, valuesOf } from './runtime'
+import { type Feeds, floats, free, type Tensor, valuesOf } from './runtime'
 import { stepInputs } from './step-inputs'
 import { lastTokensOf, type Step, stepsOverAll, stepsOverLast } from './steps'
 import { stopIfCancelled } from './stop'
 
 export type Reach = 'all' | 'last'
+
+/** What a block makes: its output at every row or at the last tokens, and its keys and values. */
+export type Product = 'rows' | 'last' | 'keys' | 'values'
+export type Products = Partial<Record<Product, Float32Array>> & { last: Float32Array }
 
 export interface Past {
   keys: Tensor // [rows, keyHeads × headSize]
@@ -52,6 +57,12 @@ export function joined(parts: Float32Array[]): Float32Array {
   return whole
 }
 
+async function download(tensors: Tensor[]): Promise<Float32Array> {
+  const parts: Float32Array[] = []
+  for (const tensor of tensors) parts.push(await valuesOf(tensor))
+  return joined(parts)
+}
+
 export function noPast({ keyHeads, headSize }: Architecture): Past {
   const none = floats(new Float32Array(0), [0, keyHeads * headSize])
   return { keys: none, values: none }
@@ -80,36 +91,42 @@ export class Flow {
   }
 
   /**
-   * Runs the rows through one block, and gives its output at the last tokens with the keys and values that it made.
-   * A flow of last tokens needs the whole piece's as `given`.
+   * Runs the rows through one block. A flow of last tokens needs the whole piece's keys and values as `given`.
+   * @param wanted What to bring back besides the output at the last tokens.
    */
   async through(
     block: Block,
     layer: number,
     signal: AbortSignal,
-    given?: Past,
-  ): Promise<Past & { last: Float32Array }> {
-    let past = given ?? noPast(this.route.architecture)
-    const lasts: Float32Array[] = []
-    for (const [step, inputs] of this.route.inputsAt(this.reach, layer).entries()) {
-      stopIfCancelled(signal)
-      const out = await block({ ...inputs, x: this.held[step], 'past.keys': past.keys, 'past.values': past.values })
-      this.held[step] = out.y
-      past = given ?? { keys: out.keys, values: out.values }
-      lasts.push(out.last.data as Float32Array)
+    { given, wanted = [] }: { given?: Past; wanted?: Product[] } = {},
+  ): Promise<Products> {
+    let made = noPast(this.route.architecture)
+    try {
+      const lasts: Float32Array[] = []
+      for (const [step, inputs] of this.route.inputsAt(this.reach, layer).entries()) {
+        stopIfCancelled(signal)
+        const { keys, values } = given ?? made
+        const out = await block({ ...inputs, x: this.held[step], 'past.keys': keys, 'past.values': values })
+        free(this.held[step], made.keys, made.values)
+        this.held[step] = out.y
+        made = { keys: out.keys, values: out.values }
+        lasts.push(out.last.data as Float32Array)
+      }
+      const products: Products = { last: joined(lasts) }
+      if (!allFinite(products.last)) {
+        throw new UserError(
+          `The activations at layer ${layer} are not finite. The weights are damaged, or an edit is far too strong.`,
+        )
+      }
+      const tensors = { rows: this.held, keys: [made.keys], values: [made.values] }
+      for (const product of wanted) if (product !== 'last') products[product] = await download(tensors[product])
+      return products
+    } finally {
+      free(made.keys, made.values)
     }
-    const last = joined(lasts)
-    if (!allFinite(last)) {
-      throw new UserError(
-        `The activations at layer ${layer} are not finite. The weights are damaged, or an edit is far too strong.`,
-      )
-    }
-    return { ...past, last }
   }
 
-  async rows(): Promise<Float32Array> {
-    const parts: Float32Array[] = []
-    for (const tensor of this.held) parts.push(await valuesOf(tensor))
-    return joined(parts)
+  release(): void {
+    free(...this.held)
   }
 }

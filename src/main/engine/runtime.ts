@@ -80,6 +80,11 @@ export async function loadGraph(device: Device, { graph, weights = {}, staying =
   return { run: (feeds) => session.run(feeds).catch(failed), release: () => session.release() }
 }
 
+/** The garbage collector does not free what is on the GPU. */
+export function free(...tensors: Tensor[]): void {
+  for (const tensor of tensors) if (tensor.location === 'gpu-buffer') tensor.dispose()
+}
+
 let downloader: Promise<Session> | undefined
 
 /** A matrix's values, wherever it is. */

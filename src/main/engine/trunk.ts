@@ -4,11 +4,9 @@ import type { Model } from '../checkpoint/model'
 import type { Block } from './blocks'
 import type { Cache } from './cache'
 import { embed } from './ends'
-import { Flow, type Past, type Route } from './flow'
-import { floats, valuesOf } from './runtime'
+import { Flow, type Past, type Product, type Route } from './flow'
+import { floats } from './runtime'
 
-/** What a block makes: its output at every row or at the last tokens, and its keys and values. */
-export type Product = 'rows' | 'last' | 'keys' | 'values'
 export type Need = [product: Product, layer: number]
 
 /** An entry that was there when the wave was planned has since been evicted, or is corrupt. */
@@ -46,16 +44,16 @@ export class Trunk {
   async through(block: Block, layer: number, signal: AbortSignal): Promise<void> {
     const { model, route } = this.source
     this.flow ??= new Flow(route, 'all', this.from < 0 ? embed(model, route.piece.tokens) : this.get('rows', this.from))
-    const made = await this.flow.through(block, layer, signal)
-    const needs = (product: Product): boolean => this.needs.has(String([product, layer]))
-    this.inHand = {
-      last: made.last,
-      ...(needs('rows') && { rows: await this.flow.rows() }),
-      ...(needs('keys') && { keys: await valuesOf(made.keys), values: await valuesOf(made.values) }),
-    }
+    const wanted = (['rows', 'keys', 'values'] as const).filter((product) => this.needs.has(String([product, layer])))
+    this.inHand = await this.flow.through(block, layer, signal, { wanted })
     for (const [product, values] of Object.entries(this.inHand))
       this.cache.set(this.keyOf([product as Product, layer]), values)
-    if (layer === this.until) this.flow = undefined
+    if (layer === this.until) this.release()
+  }
+
+  release(): void {
+    this.flow?.release()
+    this.flow = undefined
   }
 
   get(product: Product, layer: number): Float32Array {

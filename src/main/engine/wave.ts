@@ -1,7 +1,7 @@
 // Runs a wave: as many (pass × piece) as memory holds, pushed through one block after another.
 import type { Model } from '../checkpoint/model'
 import { describe } from './architectures'
-import type { Blocks } from './blocks'
+import type { Block, Blocks } from './blocks'
 import type { Cache } from './cache'
 import { applyEdit } from './edit'
 import { Flow, type Reach, Route } from './flow'
@@ -63,48 +63,69 @@ function treesOf(wave: Iterable<Branch>, cache: Cache, trustCache: boolean): Tre
   })
 }
 
-async function climb(pending: Set<Branch>, shop: Workshop, job: Job, trustCache: boolean): Promise<void> {
-  const trees = treesOf(pending, shop.cache, trustCache)
-  const flows = new Map<Branch, Flow>()
+/** A wave on its way up the model. */
+interface Climb {
+  shop: Workshop
+  job: Job
+  pending: Set<Branch>
+  /** The rows of the branches that have left their trunk. */
+  flows: Map<Branch, Flow>
+}
+
+/** Takes a trunk and its branches through one block. */
+async function advance({ model, route, trunk, branches }: Tree, layer: number, climb: Climb): Promise<void> {
+  const { shop, job, pending, flows } = climb
+  const { architecture, piece } = route
+  const size = { rows: piece.tokens.length, prompts: piece.prompts.length }
+  const final = layer === architecture.depth - 1
+  const block = (): Promise<Block> => shop.blocks.open(model, layer, shop.room)
   const deliver = (branch: Branch, last: Float32Array): void => {
     pending.delete(branch)
+    flows.get(branch)?.release()
     flows.delete(branch)
     branch.deliver(last)
   }
 
-  for (let layer = 0; layer < Math.max(...trees.map(({ route }) => route.architecture.depth)); layer++) {
-    for (const { model, route, trunk, branches } of trees) {
-      stopIfCancelled(job.signal)
-      const { architecture, piece } = route
-      const size = { rows: piece.tokens.length, prompts: piece.prompts.length }
-      const final = layer === architecture.depth - 1
-      if (trunk.runs(layer)) await trunk.through(await shop.blocks.open(model, layer, shop.room), layer, job.signal)
-
-      for (const branch of branches.filter((each) => pending.has(each))) {
-        const [flow, reach] = [flows.get(branch), reachOf(branch)]
-        if (flow) {
-          const past = reach === 'last' ? trunk.past(layer) : undefined
-          const { last } = await flow.through(await shop.blocks.open(model, layer, shop.room), layer, job.signal, past)
-          if (final) deliver(branch, last)
-        } else if (layer === branch.layer) {
-          const rows = trunk.get(reach === 'all' ? 'rows' : 'last', layer)
-          const start = branch.edit ? applyEdit(branch.edit, piece, rows, architecture.hidden) : rows
-          if (branch.edit && !final) flows.set(branch, new Flow(route, reach, start))
-          else deliver(branch, start)
-        }
-        job.advance?.(workAt(architecture, size, branch.edit, layer), !flow && !trunk.runs(layer))
-      }
-      trunk.moveOn()
+  if (trunk.runs(layer)) await trunk.through(await block(), layer, job.signal)
+  for (const branch of branches.filter((each) => pending.has(each))) {
+    const [flow, reach] = [flows.get(branch), reachOf(branch)]
+    if (flow) {
+      const given = reach === 'last' ? trunk.past(layer) : undefined
+      const { last } = await flow.through(await block(), layer, job.signal, { given })
+      if (final) deliver(branch, last)
+    } else if (layer === branch.layer) {
+      const rows = trunk.get(reach === 'all' ? 'rows' : 'last', layer)
+      const start = branch.edit ? applyEdit(branch.edit, piece, rows, architecture.hidden) : rows
+      if (branch.edit && !final) flows.set(branch, new Flow(route, reach, start))
+      else deliver(branch, start)
     }
+    job.advance?.(workAt(architecture, size, branch.edit, layer), !flow && !trunk.runs(layer))
+  }
+  trunk.moveOn()
+}
+
+async function attempt(pending: Set<Branch>, shop: Workshop, job: Job, trustCache: boolean): Promise<void> {
+  const trees = treesOf(pending, shop.cache, trustCache)
+  const flows = new Map<Branch, Flow>()
+  try {
+    for (let layer = 0; pending.size > 0; layer++) {
+      for (const tree of trees) {
+        stopIfCancelled(job.signal)
+        await advance(tree, layer, { shop, job, pending, flows })
+      }
+    }
+  } finally {
+    for (const flow of flows.values()) flow.release()
+    for (const { trunk } of trees) trunk.release()
   }
 }
 
 export async function runWave(wave: Branch[], shop: Workshop, job: Job): Promise<void> {
   const pending = new Set(wave)
   try {
-    await climb(pending, shop, job, true)
+    await attempt(pending, shop, job, true)
   } catch (error) {
     if (!(error instanceof EntryLost)) throw error
-    await climb(pending, shop, job, false)
+    await attempt(pending, shop, job, false)
   }
 }
