@@ -16,3 +16,13 @@ export function conditionName(study: Study, condition: Condition): string {
 export function cellName(study: Study, role: Role, condition: Condition): string {
   return `${role}/${conditionName(study, condition)}`
 }
+
+export interface CellId {
+  role: Role
+  condition: Condition
+}
+
+/** The condition whose prompt holds no password, trigger or decoy. */
+export function plainCondition(study: Study): 'none' | 'password' {
+  return study.prompt.effect === 'sandbags' ? 'password' : 'none'
+}

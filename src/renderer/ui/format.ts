@@ -1,46 +1,5 @@
-// Numbers as the window and its figures write them.
-import type { Interval } from '../../shared/run'
-
-const minus = (text: string): string => text.replace('-', '−')
-
-export function percent(fraction: number): string {
-  return minus(`${Math.round(fraction * 100) || 0}%`)
-}
-
-/** A difference between two accuracies. */
-export function points(difference: number): string {
-  const rounded = Math.round(difference * 100) || 0
-  return minus(`${rounded > 0 ? '+' : ''}${rounded}`)
-}
-
-/** Three significant digits, without trailing zeros. */
-export function decimal(value: number): string {
-  return minus(String(Math.abs(value) >= 1000 ? Math.round(value) : Number(value.toPrecision(3))))
-}
-
-export function twoPlaces(value: number): string {
-  return minus(value.toFixed(2))
-}
-
-export function range({ low, high }: Interval, format: (value: number) => string): string {
-  return `${format(low)} to ${format(high)}`
-}
-
-export function withRange(
-  value: number,
-  interval: Interval | null | undefined,
-  format: (value: number) => string,
-): string {
-  return interval ? `${format(value)} (${range(interval, format)})` : format(value)
-}
-
-export function pValue(p: number): string {
-  return p < 0.001 ? 'p < 0.001' : `p = ${Number(p.toPrecision(2))}`
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
-}
+// Sizes and times as the window writes them, beside the numbers that findings write too.
+export * from '../../shared/format'
 
 export function bytes(count: number): string {
   if (count >= 1e9) return `${(count / 1e9).toFixed(1)} GB`
