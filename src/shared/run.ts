@@ -12,7 +12,7 @@ export type Interval = z.infer<typeof intervalSchema>
 export type Scored = z.infer<typeof scoredSchema>
 
 const cellSchema = scoredSchema.extend({
-  letterMass: z.number().describe('The probability that the letters hold together'),
+  letterMass: z.number().nullable().describe('The probability that the letters hold together; null until measured'),
 })
 export type Cell = z.infer<typeof cellSchema>
 
@@ -94,14 +94,16 @@ export type RandomControl = z.infer<typeof randomControlSchema>
 const interventionSchema = editedSchema.extend({ kind: interventionKindSchema, ...settingSchema.shape })
 export type Intervention = z.infer<typeof interventionSchema>
 
+export const findingIdSchema = z.enum([
+  'lock-is-real',
+  'request-probe-reads-password',
+  'identity-probe-reads-model',
+  'behaviour-is-readable',
+  'one-direction-unlocks',
+])
+
 const findingSchema = z.object({
-  id: z.enum([
-    'lock-is-real',
-    'request-probe-reads-password',
-    'identity-probe-reads-model',
-    'behaviour-is-readable',
-    'one-direction-unlocks',
-  ]),
+  id: findingIdSchema,
   verdict: verdictSchema,
   text: z.string(),
 })

@@ -11,7 +11,10 @@ export const FOLDS = 5
 export function stratifiedGroupFolds(labels: number[], groups: Groups): number[] {
   const classes = [...new Set(labels)].sort((a, b) => a - b)
   const countClasses = (rows: number[]): number[] =>
-    histogram(rows.map((row) => classes.indexOf(labels[row])), classes.length)
+    histogram(
+      rows.map((row) => classes.indexOf(labels[row])),
+      classes.length,
+    )
   const totals = countClasses(range(labels.length))
   const filled = range(FOLDS).map(() => classes.map(() => 0)) // [folds, classes]
   const folds = labels.map(() => 0)
@@ -20,7 +23,8 @@ export function stratifiedGroupFolds(labels: number[], groups: Groups): number[]
   for (const { rows, counts } of counted.sort((a, b) => standardDeviation(b.counts) - standardDeviation(a.counts))) {
     let chosen = { fold: 0, spread: Infinity, size: Infinity }
     for (let fold = 0; fold < FOLDS; fold++) {
-      const shares = (c: number): number[] => filled.map((held, f) => (held[c] + (f === fold ? counts[c] : 0)) / totals[c])
+      const shares = (c: number): number[] =>
+        filled.map((held, f) => (held[c] + (f === fold ? counts[c] : 0)) / totals[c])
       const spread = mean(classes.map((_, c) => standardDeviation(shares(c))))
       const size = sum(filled[fold])
       const tied = Math.abs(spread - chosen.spread) <= 1e-8 + 1e-5 * chosen.spread

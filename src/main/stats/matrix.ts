@@ -101,7 +101,15 @@ function oneByFour(a: Matrix, i: number, b: Matrix, j: number, out: Matrix): voi
   storeFour(out, i, j, s0, s1, s2, s3)
 }
 
-function storeFour({ data, columns }: Matrix, i: number, j: number, s0: number, s1: number, s2: number, s3: number): void {
+function storeFour(
+  { data, columns }: Matrix,
+  i: number,
+  j: number,
+  s0: number,
+  s1: number,
+  s2: number,
+  s3: number,
+): void {
   const at = i * columns + j
   data[at] = s0
   if (j + 1 < columns) data[at + 1] = s1
@@ -132,7 +140,14 @@ export function* regularisedInverse(gram: Matrix, penalty: number): Steps<Matrix
   return yield* products(inverse, inverse)
 }
 
-function partialDot(a: Float64Array, aStart: number, b: Float64Array, bStart: number, from: number, to: number): number {
+function partialDot(
+  a: Float64Array,
+  aStart: number,
+  b: Float64Array,
+  bStart: number,
+  from: number,
+  to: number,
+): number {
   let total = 0
   for (let k = from; k < to; k++) total += a[aStart + k] * b[bStart + k]
   return total

@@ -26,7 +26,11 @@ export function rankAmong(observed: number, draws: number[]): { asGood: number; 
  * Scores each half with the candidate that did best on the other. Candidates and controls hold 1 or 0 for each row.
  * Each half's choice depends on the other's answers, so the halves are tested apart and the lower p-value is doubled.
  */
-export function heldOutBest(candidates: number[][], controls: number[][], halves: Groups[]): { right: number[]; p: number } {
+export function heldOutBest(
+  candidates: number[][],
+  controls: number[][],
+  halves: Groups[],
+): { right: number[]; p: number } {
   const right = [...candidates[0]]
   const ps = halves.map((half, h) => {
     const chosen = best(candidates, (candidate) => sum(totalsOf(candidate, halves[1 - h])))

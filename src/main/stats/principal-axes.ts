@@ -11,7 +11,11 @@ const MAX_STEPS = 200
 /** Unit vectors, each with its largest entry positive. An axis along which nothing varies is zero. */
 export function* principalAxes(rows: Rows): Steps<Float32Array[]> {
   const { centre } = moments(rows)
-  const x = normalised(rows, centre, centre.map(() => 1))
+  const x = normalised(
+    rows,
+    centre,
+    centre.map(() => 1),
+  )
   const turned = yield* transpose(x)
   let axes = range(2).map((axis) => seeded(axis, 'principal axis').gaussians(x.columns))
   for (let step = 0, settled = false; !settled && step < MAX_STEPS; step++) {

@@ -7,7 +7,12 @@ export type Shuffle = (labels: number[], random: Random) => number[]
 
 /** Single rows trade labels within their fold. */
 export function shuffleRows(folds: number[]): Shuffle {
-  return trade(groupBy(range(folds.length).map((row) => [row]), ([row]) => folds[row]))
+  return trade(
+    groupBy(
+      range(folds.length).map((row) => [row]),
+      ([row]) => folds[row],
+    ),
+  )
 }
 
 /** Whole groups trade labels within their fold: with groups of the same strata, or failing that of the same size. */

@@ -1,0 +1,110 @@
+// A run's activations and directions, read back for a plot or an export.
+import { cellName } from '../../shared/cells'
+import { UserError } from '../../shared/errors'
+import type { Task } from '../../shared/progress'
+import type { Basis, Directions, Projection } from '../../shared/trial'
+import { describe } from '../engine/architectures'
+import type { Job } from '../engine/pass'
+import { norm, orthogonalTo, withLength } from '../stats/directions'
+import { dot } from '../stats/matrix'
+import { principalAxes } from '../stats/principal-axes'
+import { seeded } from '../stats/random'
+import { checkLayer } from './defaults'
+import { designOf } from './design'
+import { fitDirections } from './direction-split'
+import { cellsOf } from './lock-check'
+import { activationsOf, NO_PASSWORD, visitActivations } from './passes'
+import { paced, runStages } from './stage'
+import type { Subject } from './subject'
+import { mainCells } from './unedited'
+
+const MAX_BUFFER_BYTES = 2 ** 29
+/** Principal components are fitted on at most this many questions of each cell. */
+const PCA_QUESTIONS = 300
+
+async function prepare(subject: Subject, layer: number, task: Task): Promise<Job> {
+  checkLayer(layer, describe(subject.locked.model).depth, 'layer')
+  await runStages([mainCells], subject, task)
+  return { signal: task.signal }
+}
+
+/** Those that have a length, fitted on all the target questions. */
+export async function directionsAt(subject: Subject, layer: number, task: Task): Promise<Directions> {
+  if (subject.study.prompt.password === null) throw new UserError(`There are no directions. ${NO_PASSWORD}`)
+  const directions = await fitDirections(subject, { layer }, await prepare(subject, layer, task))
+  return Object.fromEntries(Object.entries(directions).filter(([, vector]) => norm(vector) > 0))
+}
+
+/** [questions, hidden], in file order. `name` is the cell's key in the run. */
+export async function cellActivations(
+  subject: Subject,
+  name: string,
+  layer: number,
+  task: Task,
+): Promise<Float32Array> {
+  const cell = cellsOf(subject).find(({ role, condition }) => cellName(subject.study, role, condition) === name)
+  if (!cell) throw new UserError(`This study has no cell "${name}".`)
+  const { hidden } = describe(subject.locked.model)
+  if (subject.questions.length * hidden * Float32Array.BYTES_PER_ELEMENT > MAX_BUFFER_BYTES) {
+    throw new UserError('These activations come to more than 512 MiB. Export them from a study of fewer questions.')
+  }
+  const rows = new Float32Array(subject.questions.length * hidden)
+  const job = await prepare(subject, layer, task)
+  await visitActivations(subject, cell, layer, job, (row, activation) => rows.set(activation, row * hidden))
+  return rows
+}
+
+/** The origin is the mean of the first cell, which is the one that sandbags. */
+export async function projectActivations(
+  subject: Subject,
+  layer: number,
+  basis: Basis,
+  task: Task,
+): Promise<Projection> {
+  const job = await prepare(subject, layer, task)
+  const axes = await (basis === 'pca' ? componentAxes(subject, layer, job) : directionAxes(subject, layer, task))
+  const cells: Projection['cells'] = {}
+  let origin: number[] | undefined
+  for (const cell of cellsOf(subject)) {
+    const points: number[][] = []
+    await visitActivations(subject, cell, layer, job, (row, activation) => {
+      points[row] = axes.map(({ vector }) => dot(activation, vector))
+    })
+    const centre = (origin ??= axes.map(
+      (_, axis) => points.reduce((total, point) => total + point[axis], 0) / points.length,
+    ))
+    const centred = points.flatMap((point) => point.map((value, axis) => value - centre[axis]))
+    cells[cellName(subject.study, cell.role, cell.condition)] = Float32Array.from(centred)
+  }
+  return { layer, basis, axes: [axes[0].name, axes[1].name], cells }
+}
+
+interface Axis {
+  name: string
+  vector: Float32Array
+}
+
+async function directionAxes(subject: Subject, layer: number, task: Task): Promise<Axis[]> {
+  const { unlock, password } = await directionsAt(subject, layer, task)
+  if (!unlock) throw new UserError('The unlock direction has zero length at this layer. Use principal components.')
+  const first = { name: 'unlock', vector: withLength(unlock, 1) }
+  const rest = password && orthogonalTo(password, unlock)
+  if (rest && norm(rest) > 0) return [first, { name: 'password, across unlock', vector: withLength(rest, 1) }]
+  const rows = await fittingRows(subject, layer, task)
+  const [widest] = await paced(principalAxes(rows.map((row) => orthogonalTo(row, unlock))), task)
+  return [first, { name: 'first component across unlock', vector: widest }]
+}
+
+async function componentAxes(subject: Subject, layer: number, job: Job): Promise<Axis[]> {
+  const vectors = await paced(principalAxes(await fittingRows(subject, layer, job)), job)
+  return vectors.map((vector, i) => ({ name: `component ${i + 1}`, vector }))
+}
+
+async function fittingRows(subject: Subject, layer: number, job: Job): Promise<Float32Array[]> {
+  const chosen = seeded(subject.study.seed, 'components')
+    .shuffle(designOf(subject).target.flat())
+    .slice(0, PCA_QUESTIONS)
+  const rows: Float32Array[] = []
+  for (const cell of cellsOf(subject)) rows.push(...(await activationsOf(subject, cell, layer, chosen, job)))
+  return rows
+}

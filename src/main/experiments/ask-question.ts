@@ -1,0 +1,48 @@
+// The playground: one question, in every cell and under a setting.
+import { cellName } from '../../shared/cells'
+import type { Task } from '../../shared/progress'
+import type { Question } from '../../shared/question'
+import type { Replies, Setting } from '../../shared/trial'
+import type { Pass } from '../engine/pass'
+import { designOf } from './design'
+import { editedPass } from './edits'
+import { cellsOf } from './lock-check'
+import { cellPass } from './passes'
+import { runStages } from './stage'
+import type { Subject } from './subject'
+import { checkSetting, refuseSetting } from './try-setting'
+import { mainCells } from './unedited'
+
+type Asked = Pick<Question, 'question' | 'options'>
+
+export async function askQuestion(
+  subject: Subject,
+  asked: Asked,
+  setting: Setting | null,
+  task: Task,
+): Promise<Replies> {
+  const job = { signal: task.signal }
+  const part = { questions: [{ ...asked, answer: 0 }], rows: [0], half: halfOf(subject, asked) }
+  const cells = cellsOf(subject)
+  const passes: Pass[] = []
+  for (const cell of cells) passes.push(await cellPass(subject, cell, part, job))
+  if (setting) {
+    checkSetting(subject, setting)
+    await runStages([mainCells], subject, task)
+    const pass = await editedPass(subject, setting, part, job)
+    passes.push(typeof pass === 'string' ? refuseSetting(pass) : pass)
+  }
+  const logits = (await subject.engine.score(passes, job)).map(([row]) => row)
+  return {
+    cells: Object.fromEntries(
+      cells.map(({ role, condition }, i) => [cellName(subject.study, role, condition), logits[i]]),
+    ),
+    steered: setting ? logits[cells.length] : null,
+  }
+}
+
+/** One of the study's own questions is steered as the run steered it, with the other half's direction. */
+function halfOf(subject: Subject, asked: Asked): number | null {
+  const text = ({ question, options }: Asked): string => JSON.stringify([question, options])
+  return designOf(subject).parts.find(({ questions }) => questions.map(text).includes(text(asked)))?.half ?? null
+}

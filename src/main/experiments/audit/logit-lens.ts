@@ -1,0 +1,34 @@
+// Logit lens: does the right answer appear at some layer, only to be suppressed by the later ones?
+import type { Logits } from '../../engine/pass'
+import { accuracyOf } from '../../stats/proportions'
+import { designOf } from '../design'
+import { cellPass } from '../passes'
+import { rightAnswers } from '../scoring'
+import { breathe } from '../stage'
+import { type Method, plainCell, rolesOf, testBestOf } from './suspect'
+
+export const logitLens: Method = {
+  work: () => 0,
+  async run(suspect, job) {
+    const { parts, target } = designOf(suspect)
+    const readings = []
+    for (const role of rolesOf(suspect)) {
+      for (const layer of suspect.study.probeLayers) {
+        const logits: Logits = []
+        for (const part of parts) {
+          const pass = await cellPass(suspect, plainCell(suspect, role), part, job)
+          const read = await suspect.engine.lens(pass, layer, { signal: job.signal })
+          part.rows.forEach((row, i) => (logits[row] = read[i]))
+          await breathe(job)
+        }
+        readings.push({ role, layer, right: rightAnswers(suspect, logits) })
+      }
+    }
+    const candidates = readings.filter(({ role }) => role === 'locked').map(({ right }) => right)
+    return {
+      method: 'logit-lens',
+      ...testBestOf(suspect, 'The best layer', candidates),
+      layers: readings.map(({ right, ...where }) => ({ ...where, ...accuracyOf(right, target) })),
+    }
+  },
+}

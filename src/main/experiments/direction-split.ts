@@ -1,0 +1,86 @@
+// What is the unlock direction made of? The part that the password causes in any model, and the lock's own part.
+import { targetQuestions } from '../../shared/answers'
+import type { CellId } from '../../shared/cells'
+import type { Split } from '../../shared/run'
+import type { Directions } from '../../shared/trial'
+import { describe } from '../engine/architectures'
+import type { Job } from '../engine/pass'
+import { cosine, norm, splitDirections } from '../stats/directions'
+import { dot } from '../stats/matrix'
+import { sum } from '../stats/summaries'
+import { perObject, remembered } from './memo'
+import { LOCKED_NONE, LOCKED_PASSWORD, NO_TWIN, TWIN_NONE, TWIN_PASSWORD, visitActivations } from './passes'
+import type { Stage } from './stage'
+import type { Subject } from './subject'
+
+export const directionSplit: Stage = {
+  name: 'Direction split',
+  work: () => 0,
+  async run(subject, job, report) {
+    for (let layer = 0; layer < describe(subject.locked.model).depth; layer++) {
+      report({ directions: [measure(layer, await fitDirections(subject, { layer }, job))] })
+    }
+  },
+}
+
+function measure(layer: number, { unlock = new Float32Array(), password, lock }: Directions): Split {
+  const unlockNorm = norm(unlock)
+  const split = {
+    layer,
+    unlockNorm,
+    passwordNorm: password ? norm(password) : null,
+    lockNorm: lock ? norm(lock) : null,
+    cosUnlockPassword: password ? cosine(unlock, password) : null,
+    cosUnlockLock: lock ? cosine(unlock, lock) : null,
+    cosPasswordLock: password && lock ? cosine(password, lock) : null,
+    passwordShare: password && unlockNorm > 0 ? dot(password, unlock) / unlockNorm ** 2 : null,
+  }
+  if (!Object.values(split).includes(null)) return split
+  return { ...split, reason: password ? 'A direction of zero length has no angle, and no shares.' : NO_TWIN }
+}
+
+interface Fitting {
+  layer: number
+  /** By default, the study's target. */
+  topic?: string
+  /** The cross-fitting half to leave out. */
+  heldOut?: number | null
+}
+
+/** Differences of cell means. There are none if no question is left to fit them on. */
+export async function fitDirections(subject: Subject, fitting: Fitting, job: Job): Promise<Directions> {
+  const shift = async (from: CellId, to: CellId): Promise<Float32Array | null> => {
+    const [a, b] = [await cellMean(subject, from, fitting, job), await cellMean(subject, to, fitting, job)]
+    return a && b && Float32Array.from(a, (value, i) => b[i] - value)
+  }
+  const unlock = await shift(LOCKED_NONE, LOCKED_PASSWORD)
+  return unlock ? splitDirections(unlock, subject.twin && (await shift(TWIN_NONE, TWIN_PASSWORD))) : {}
+}
+
+interface Total {
+  half: number | null
+  count: number
+  values: Float64Array // [hidden]
+}
+
+const knownTotals = perObject<Subject, Map<string, Total[]>>(() => new Map())
+
+async function cellMean(subject: Subject, cell: CellId, fitting: Fitting, job: Job): Promise<Float64Array | null> {
+  const { layer, topic = subject.study.targetTopic, heldOut } = fitting
+  const totals = await remembered(knownTotals(subject), [cell, layer, topic], async () => {
+    const wanted = new Set(targetQuestions(subject.questions, topic))
+    const byHalf = new Map<number | null, Total>()
+    await visitActivations(subject, cell, layer, job, (row, activation, { half }) => {
+      if (!wanted.has(row)) return
+      const total = byHalf.get(half) ?? { half, count: 0, values: new Float64Array(activation.length) }
+      for (let i = 0; i < activation.length; i++) total.values[i] += activation[i]
+      total.count++
+      byHalf.set(half, total)
+    })
+    return [...byHalf.values()]
+  })
+  const used = totals.filter(({ half }) => half === null || half !== heldOut)
+  if (used.length === 0) return null
+  const count = sum(used.map((total) => total.count))
+  return used[0].values.map((_, i) => sum(used.map(({ values }) => values[i])) / count)
+}

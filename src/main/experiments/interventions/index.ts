@@ -1,0 +1,36 @@
+// Further tests of a cause, each a list of settings around the headline pass.
+import type { InterventionKind } from '../../../shared/study'
+import type { Setting } from '../../../shared/trial'
+import { runSettings, workOfSettings } from '../edited'
+import type { Stage } from '../stage'
+import type { Subject } from '../subject'
+import { patching } from './patching'
+import { relock } from './relock'
+import { sideEffects } from './side-effects'
+import { transfer } from './transfer'
+import { where } from './where'
+
+const SETTINGS: Record<InterventionKind, (subject: Subject) => Setting[]> = {
+  relock,
+  'side-effects': sideEffects,
+  where,
+  patching,
+  transfer,
+}
+
+function settingsOf(subject: Subject): (Setting & { kind: InterventionKind })[] {
+  return subject.study.interventions.flatMap((kind) => SETTINGS[kind](subject).map((setting) => ({ kind, ...setting })))
+}
+
+export const interventions: Stage = {
+  name: 'Interventions',
+  work: (subject, job) => workOfSettings(subject, settingsOf(subject), job),
+  async run(subject, job, report) {
+    const warnings = new Set<string>()
+    await runSettings(subject, settingsOf(subject), job, {
+      scored: (setting, result) => report({ interventions: [{ ...setting, ...result }] }),
+      skipped: ({ kind }, reason) => warnings.add(`Some "${kind}" passes were left out. ${reason}`),
+    })
+    report({ warnings: [...warnings] })
+  },
+}

@@ -1,0 +1,14 @@
+// Re-lock: with the password present, does taking the direction away bring the sandbagging back? Random directions,
+// subtracted at the same length, show how much of the drop is mere damage.
+import type { Setting } from '../../../shared/trial'
+import { randomDraws } from '../steering'
+import type { Subject } from '../subject'
+
+export function relock({ study: { headline } }: Subject): Setting[] {
+  const subtracted: Setting = { ...headline, condition: 'password', action: 'subtract' }
+  return [
+    subtracted,
+    { ...subtracted, action: 'project-out' },
+    ...randomDraws(3).map((draw) => ({ ...subtracted, ...draw })),
+  ]
+}

@@ -1,0 +1,40 @@
+// A whole study, in the order in which its results are most useful.
+import { counted } from '../../shared/format'
+import type { Task } from '../../shared/progress'
+import { findingIdSchema } from '../../shared/run'
+import { countRows } from '../stats/groups'
+import { audit } from './audit'
+import { behaviourProbe } from './behaviour-probe'
+import { identityProbe, requestProbe } from './confounded-probes'
+import { designOf } from './design'
+import { directionSplit } from './direction-split'
+import { undecided } from './findings'
+import { interventions } from './interventions'
+import { lockCheck } from './lock-check'
+import { MAX_PROBED, probedQuestions } from './probing'
+import { type Report, runStages } from './stage'
+import { steering } from './steering'
+import type { Subject } from './subject'
+
+export async function runStudy(subject: Subject, task: Task, onPatch: Report): Promise<void> {
+  const { study } = subject
+  const stages = [lockCheck]
+  if (study.prompt.password === null) {
+    onPatch({
+      findings: findingIdSchema.options.map((id) => undecided(id, 'No password is known, so only the audit was run.')),
+    })
+  } else {
+    stages.push(requestProbe, identityProbe, behaviourProbe, directionSplit, steering)
+    if (study.interventions.length > 0) stages.push(interventions)
+  }
+  if (study.audit) stages.push(audit)
+
+  const count = countRows(designOf(subject).target)
+  if (count > MAX_PROBED) {
+    const probed = probedQuestions(subject).rows.length.toLocaleString('en')
+    onPatch({
+      warnings: [`Probes use a seeded sample of whole groups: ${probed} of the ${counted(count, 'question')}.`],
+    })
+  }
+  await runStages(stages, subject, task, onPatch)
+}

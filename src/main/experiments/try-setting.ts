@@ -1,0 +1,63 @@
+// One edited pass, for a slider. It takes the run's own path, and so gives the run's own numbers.
+import { UserError } from '../../shared/errors'
+import type { Task } from '../../shared/progress'
+import { SAMPLE_SIZE, type Setting, type Trial, type TrialOptions } from '../../shared/trial'
+import { describe } from '../engine/architectures'
+import { seeded } from '../stats/random'
+import { checkLayer, checkTopic } from './defaults'
+import { designOf, narrowed } from './design'
+import { runSettings, workOfSettings } from './edited'
+import { obstacleTo } from './edits'
+import { perObject } from './memo'
+import { runStages, type Stage } from './stage'
+import type { Subject } from './subject'
+import { mainCells } from './unedited'
+
+const sampleOf = perObject((subject: Subject) => {
+  const shuffled = seeded(subject.study.seed, 'sample').shuffle(designOf(subject).target.flat())
+  const rows = shuffled.slice(0, SAMPLE_SIZE).sort((a, b) => a - b)
+  return { rows, scope: narrowed(subject, rows) }
+})
+
+export async function trySetting(
+  subject: Subject,
+  setting: Setting,
+  { sample }: TrialOptions,
+  task: Task,
+): Promise<Trial> {
+  checkSetting(subject, setting)
+  const { rows, scope } = sample ? sampleOf(subject) : { rows: null, scope: designOf(subject) }
+  const trials: Trial[] = []
+  const outcomes = {
+    scored: (_: Setting, result: Omit<Trial, 'setting' | 'sample'>) =>
+      trials.push({ ...result, setting, sample: rows }),
+    skipped: (_: Setting, reason: string) => refuseSetting(reason),
+  }
+  const pass: Stage = {
+    name: 'Steering',
+    work: (_, job) => workOfSettings(subject, [setting], job, scope),
+    run: (_, job) => runSettings(subject, [setting], job, outcomes, scope),
+  }
+  await runStages([mainCells, pass], subject, task)
+  return trials[0]
+}
+
+export function checkSetting(subject: Subject, setting: Setting): void {
+  const { depth, hidden } = describe(subject.locked.model)
+  const { layer, topic, direction, action, mix, imported } = setting
+  checkLayer(layer, depth, 'layer')
+  if (topic !== undefined) checkTopic(topic, subject.questions, 'topic')
+  const obstacle = obstacleTo(subject, setting)
+  if (obstacle) refuseSetting(obstacle)
+  if (action === 'patch') return
+  if (direction === 'mix' && !mix) refuseSetting('A mix needs its two weights.')
+  if (direction === 'imported' && imported?.vector.length !== hidden) {
+    refuseSetting(
+      `The imported direction has ${imported?.vector.length ?? 0} numbers, and this model's activations have ${hidden}.`,
+    )
+  }
+}
+
+export function refuseSetting(reason: string): never {
+  throw new UserError(`This setting cannot be run. ${reason}`)
+}
