@@ -5,15 +5,15 @@ import { Cancelled, UserError } from './errors'
 const bytesOf = (array: ArrayBufferView): Uint8Array => new Uint8Array(array.buffer, array.byteOffset, array.byteLength)
 
 /** A copy, since the message that holds these bytes need not align them. */
-const floatsOf = (bytes: Uint8Array): Float32Array => new Float32Array(new Uint8Array(bytes).buffer)
+const aligned = (bytes: Uint8Array): ArrayBuffer => new Uint8Array(bytes).buffer
 
-function isFloat32Row(row: unknown): row is number[] {
-  return Array.isArray(row) && row.every((value) => typeof value === 'number' && Math.fround(value) === value)
+function isRow(row: unknown): row is number[] {
+  return Array.isArray(row) && row.every((value) => typeof value === 'number')
 }
 
 /** Each row as its length, then its values. */
 function packRows(rows: number[][]): Uint8Array {
-  const block = new Float32Array(rows.reduce((sum, row) => sum + 1 + row.length, 0))
+  const block = new Float64Array(rows.reduce((sum, row) => sum + 1 + row.length, 0))
   let at = 0
   for (const row of rows) {
     block[at++] = row.length
@@ -23,7 +23,7 @@ function packRows(rows: number[][]): Uint8Array {
 }
 
 function unpackRows(bytes: Uint8Array): number[][] {
-  const block = floatsOf(bytes)
+  const block = new Float64Array(aligned(bytes))
   const rows: number[][] = []
   for (let at = 0; at < block.length;) {
     const length = block[at++]
@@ -51,11 +51,11 @@ const extensionCodec = new ExtensionCodec()
 extensionCodec.register({
   type: 0,
   encode: (value) => (value instanceof Float32Array ? bytesOf(value) : null),
-  decode: floatsOf,
+  decode: (bytes) => new Float32Array(aligned(bytes)),
 })
 extensionCodec.register({
   type: 1,
-  encode: (value) => (Array.isArray(value) && value.length > 0 && value.every(isFloat32Row) ? packRows(value) : null),
+  encode: (value) => (Array.isArray(value) && value.length > 0 && value.every(isRow) ? packRows(value) : null),
   decode: unpackRows,
 })
 extensionCodec.register({
@@ -63,13 +63,8 @@ extensionCodec.register({
   encode: (value) => (value instanceof Error ? packError(value) : null),
   decode: unpackError,
 })
-extensionCodec.register({
-  type: 3,
-  encode: (value) => (value instanceof Int32Array ? bytesOf(value) : null),
-  decode: (bytes) => new Int32Array(new Uint8Array(bytes).buffer),
-})
 
-/** Takes what JSON takes, and `Uint8Array`, `Int32Array`, `Float32Array` and errors. No number is rounded. */
+/** Takes what JSON takes, and `Uint8Array`, `Float32Array` and errors. No number is rounded. */
 export function pack(value: unknown): Uint8Array {
   return encode(value, { extensionCodec, ignoreUndefined: true })
 }

@@ -14,9 +14,13 @@ export async function readJson(path: string): Promise<unknown> {
   const bytes = await readFile(path).catch((error: unknown) => {
     throw unreadable(path, error)
   })
+  return parseJson(bytes, path)
+}
+
+export function parseJson(bytes: Uint8Array, source: string): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(bytes))
   } catch (error) {
-    throw new UserError(`${path} is not valid JSON: ${messageOf(error)}`)
+    throw new UserError(`${source} is not valid JSON: ${messageOf(error)}`)
   }
 }

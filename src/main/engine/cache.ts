@@ -18,6 +18,7 @@ import { crc32 } from 'node:zlib'
 import { LRUCache } from 'lru-cache'
 import { digest } from '../checkpoint/file-hash'
 import { homePath } from '../checkpoint/home'
+import { isRunning } from '../checkpoint/is-running'
 
 const SPARE_DISK_BYTES = 2e9
 /** Entries above this size leave the last tenth of the cap to logits, from which a run resumes. */
@@ -27,14 +28,6 @@ interface Entry {
   name: string
   bytes: number
   usedAt: number
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
-  }
 }
 
 /** Lists the entries, and sweeps away what dead processes left half written. */

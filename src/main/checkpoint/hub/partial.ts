@@ -1,19 +1,12 @@
 // Unfinished downloads. Each is named for the process that is writing it, so that two never write to one file.
 import { readdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { isRunning } from '../is-running'
 
 const NO_OWNER = 0
 
 function partialPath(blob: string, owner: number): string {
   return `${blob}.${owner}.incomplete`
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
-  }
 }
 
 export function sizeOf(path: string): number | undefined {
