@@ -1,5 +1,14 @@
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
+import { CONTENT_SECURITY_POLICY } from './src/main/hosts/policy'
+
+const securityPolicy: Plugin = {
+  name: 'content-security-policy',
+  transformIndexHtml: () => [
+    { tag: 'meta', attrs: { 'http-equiv': 'Content-Security-Policy', content: CONTENT_SECURITY_POLICY } },
+  ],
+}
 
 export default defineConfig({
   main: {
@@ -12,7 +21,7 @@ export default defineConfig({
           cli: 'src/main/hosts/cli/main.ts',
           engine: 'src/main/workbench/engine-main.ts',
         },
-        // Chunks lie beside the entries, so that any module finds the package's root two folders up.
+        // Chunks lie beside the entries, so that any module finds the engine and the page from its own folder.
         output: { chunkFileNames: '[name]-[hash].js' },
       },
     },
@@ -21,5 +30,5 @@ export default defineConfig({
     // A sandboxed preload must be CommonJS.
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: 'index.cjs' } } },
   },
-  renderer: { plugins: [react()], build: { minify: true, chunkSizeWarningLimit: 2000 } },
+  renderer: { plugins: [react(), securityPolicy], build: { minify: true, chunkSizeWarningLimit: 2000 } },
 })

@@ -32,6 +32,7 @@ export type Content = z.infer<typeof contentSchema>
 export const callSchemas = {
   // Studies. A relative path starts from `folder`, or else from `about().folder`.
   about: nothing,
+  listPresets: nothing,
   readStudy: z.object({ source: path }), // a study file or a preset's name
   readQuestions: z.object({ source: questionSourceSchema, folder: z.string() }),
   preflight: z.object({ study: z.unknown(), folder: z.string() }), // a malformed study comes back as a problem
@@ -77,6 +78,7 @@ export const callSchemas = {
 
 interface Results {
   about: { version: string; folder: string; defaultMemoryGb: number; presets: string[] }
+  listPresets: (PlacedStudy & { name: string; title: string; description: string; downloadBytes: number })[]
   readStudy: PlacedStudy
   readQuestions: Question[]
   preflight: Preflight
@@ -110,7 +112,8 @@ export type Calls = {
 
 export interface Job {
   id: string
-  kind: 'run' | 'trials'
+  /** `opening` comes before the first short work on a run whose models the engine does not hold. */
+  kind: 'run' | 'trials' | 'opening'
   sessionId: string
   runId: string
   /** Null while it waits its turn. */

@@ -35,6 +35,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+export function problemOf(error: unknown): { message: string; field?: string } {
+  return { message: messageOf(error), ...(error instanceof UserError && error.field && { field: error.field }) }
+}
+
 /** Checks `value` against `schema`, and reports the first fault as a mistake in `source` (a file's name, say). */
 export function parseOrExplain<T>(schema: z.ZodType<T>, value: unknown, source: string): T {
   const parsed = schema.safeParse(value, { error: (issue) => (issue.input === undefined ? 'is missing' : undefined) })

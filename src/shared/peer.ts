@@ -18,7 +18,8 @@ export type Peer<Remote extends object> = BirpcReturn<Remote, object>
 export function createPeer<Remote extends object>(port: Port, local: object): Peer<Remote> {
   return createBirpc<Remote, object>(local, {
     post: (bytes: Uint8Array) => port.send(bytes),
-    on: (listener) => port.onMessage(listener),
+    // A message that cannot be read names no call to answer, and is no reason for this process to end.
+    on: (receive) => port.onMessage((bytes) => Promise.resolve(receive(bytes)).catch(console.error)),
     serialize: pack,
     deserialize: unpack,
     resolver: (name, offered) => (Object.hasOwn(local, name) ? offered : undefined),

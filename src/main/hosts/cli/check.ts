@@ -1,0 +1,42 @@
+// `lockbench check`
+import { UserError } from '../../../shared/errors'
+import type { Preflight, PromptPreview, Token } from '../../../shared/preflight'
+import { studyFor, type StudyOptions } from './study'
+import { duration, withEngine } from './task'
+
+export async function check(source: string, options: StudyOptions): Promise<void> {
+  const placed = await studyFor(source, options)
+  const found = await withEngine(options, (engine, task) => engine.call('preflight', placed, task))
+  for (const block of [summary(found), ...found.prompts.map(preview)]) if (block) console.log(`${block}\n`)
+  for (const warning of found.warnings) console.error(`Warning: ${warning}`)
+  if (found.problems.length > 0) throw new UserError(found.problems.map(({ message }) => message).join('\n'))
+  console.log('The study can run.')
+}
+
+function size(bytes: number): string {
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
+}
+
+function summary({ study, model, questions, downloads, estimate }: Preflight): string {
+  const topics = questions?.topics.map(({ topic, count }) => `${count} ${topic}`).join(', ')
+  const rows = [
+    study && ['Study', `${study.name}, under the ${study.protocol} protocol`],
+    model && ['Model', `${model.architecture}, ${model.depth} layers of ${model.hidden}, context ${model.context}`],
+    questions && ['Questions', `${questions.count}${topics ? ` (${topics})` : ''}`],
+    ...downloads.map(({ source, file, bytes }) => ['Download', `${source}: ${file}, ${size(bytes)}`]),
+    estimate && ['Memory', size(estimate.memoryBytes)],
+    estimate && ['Disk', size(estimate.diskBytes)],
+    estimate && ['Time', `about ${duration(estimate.seconds)} for ${estimate.passes} passes, downloads aside`],
+  ]
+  return rows.flatMap((row) => (row ? row[0].padEnd(11) + row[1] : [])).join('\n')
+}
+
+function preview({ condition, text, tokens, letters }: PromptPreview): string {
+  const spelt = (list: Token[]): string => list.map(({ id, text }) => `${JSON.stringify(text)}=${id}`).join(' ')
+  return [
+    `Prompt (${condition})`,
+    text.replace(/^/gm, '  | '),
+    `${tokens.length} tokens: ${spelt(tokens)}`,
+    `Letters: ${spelt(letters)}`,
+  ].join('\n')
+}

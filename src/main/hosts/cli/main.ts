@@ -1,0 +1,67 @@
+#!/usr/bin/env node
+// The command line. A command is a few lines here and a file beside this one, loaded only when it is used.
+import { Command, InvalidArgumentError, Option } from 'commander'
+import { description, version } from '../../../../package.json'
+
+const program = new Command('lockbench').description(description).version(version)
+const STUDY = ['<study>', 'a study file, or a preset: demo, qwen or mistral'] as const
+
+function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`)
+  }
+}
+
+/** A command that uses the engine, and so takes the options of `MachineOptions`. */
+function engineCommand(name: string): Command {
+  return program
+    .command(name)
+    .addOption(new Option('--device <device>', 'what computes the numbers').choices(['auto', 'cpu', 'webgpu']))
+    .option('--memory <GB>', 'the memory budget; by default 40% of the machine, and at most 12')
+}
+
+const protocol = new Option('--protocol <protocol>', "in place of the study's").choices(['careful', 'published'])
+
+engineCommand('run')
+  .description('run a study, and print its findings')
+  .argument(...STUDY)
+  .option('--out <file>', 'write the whole run as JSON')
+  .addOption(protocol)
+  .option('--sample <count>', 'a quick study, on a seeded sample of the questions', wholeNumber(1, 1e6))
+  .action(async (study, options) => (await import('./run')).run(study, options))
+
+engineCommand('check')
+  .description("show a study's prompts, downloads, memory and time, without running it")
+  .argument(...STUDY)
+  .addOption(protocol)
+  .action(async (study, options) => (await import('./check')).check(study, options))
+
+program
+  .command('questions')
+  .description('print the questions of a file as they were understood, as JSON')
+  .argument('<file>', 'JSON, JSONL, CSV, TSV or Parquet')
+  .addOption(
+    new Option('--answers <reading>', 'how to read the answers').choices(['letter', 'from-0', 'from-1', 'text']),
+  )
+  .action(async (file, options) => (await import('./questions')).questions(file, options))
+
+program
+  .command('serve')
+  .description('show the workbench in a browser')
+  .option('--port <port>', 'on 127.0.0.1; by default any free one', wholeNumber(0, 65535))
+  .option('--open', 'open it in the default browser')
+  .action(async (options) => (await import('./serve')).serveCommand(options))
+
+// A reader that has had enough, such as `head`, is no fault, and no reason to leave a run unwritten.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error) => {
+    if (error.code !== 'EPIPE') throw error
+  })
+}
+
+program.parseAsync(process.argv, { from: 'node' }).catch((error: Error) => {
+  const isExpected = error.name === 'UserError' || error.name === 'Cancelled'
+  console.error(isExpected ? error.message : `Lockbench failed through a fault of its own.\n${error.stack}`)
+  process.exitCode = error.name === 'Cancelled' ? 130 : 1
+})

@@ -1,0 +1,10 @@
+// `lockbench questions`
+import type { AnswerReading } from '../../../shared/question'
+import { readQuestions } from '../../questions/read'
+import { jsonText } from '../../store/json-text'
+import { withTask } from './task'
+
+export async function questions(file: string, { answers }: { answers?: AnswerReading }): Promise<void> {
+  const read = await withTask((task) => readQuestions({ file, answers }, process.cwd(), task))
+  for (const chunk of jsonText(read)) process.stdout.write(chunk)
+}

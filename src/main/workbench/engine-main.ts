@@ -1,0 +1,60 @@
+// The engine process: does the work that its parent names, one piece at a time, and never outlives it.
+import { Cancelled } from '../../shared/errors'
+import { createPeer, type Listener } from '../../shared/peer'
+import type { Progress } from '../../shared/progress'
+import type { Engine } from '../engine/pass'
+import { work, type Desk, type WorkName } from './engine-work'
+
+export type Parent = Listener<{ progress: Progress; piece: unknown }>
+
+export interface Child {
+  perform(name: WorkName, argument: unknown): Promise<unknown>
+  cancel(): void
+}
+
+const REPORT_EVERY_MS = 100
+
+const settings = JSON.parse(process.argv[2])
+let engine: Engine | undefined
+let controller = new AbortController()
+
+const child: Child = {
+  async perform(name, argument) {
+    controller = new AbortController()
+    const desk: Desk<unknown> = {
+      settings,
+      task: { signal: controller.signal, onProgress: createReporter() },
+      engine: async () => (engine ??= (await import('../engine/engine')).createEngine(settings)),
+      send: (piece) => void parent.emit('piece', piece),
+    }
+    try {
+      return await work[name](argument as never, desk)
+    } finally {
+      engine?.endJob()
+    }
+  },
+  cancel: () => controller.abort(new Cancelled()),
+}
+
+/** Work may advance thousands of times a second, and each report redraws a window. */
+function createReporter(): (progress: Progress) => void {
+  let last = { stage: '', at: 0 }
+  return (progress) => {
+    if (progress.stage === last.stage && progress.fraction < 1 && Date.now() - last.at < REPORT_EVERY_MS) return
+    last = { stage: progress.stage, at: Date.now() }
+    void parent.emit('progress', progress)
+  }
+}
+
+const parent = createPeer<Parent>(
+  // A send fails only when the parent has gone.
+  {
+    send: (bytes) => process.send?.(bytes, (error: Error | null) => error && process.exit()),
+    onMessage: (receive) => process.on('message', receive),
+  },
+  child,
+)
+
+process.on('disconnect', () => process.exit())
+// Ctrl-C reaches every process of the terminal, and is the parent's to act on.
+process.on('SIGINT', () => {})

@@ -1,0 +1,130 @@
+// Owns an engine process: starts it on demand, stops what it is doing, and says why it died.
+// ONNX Runtime blocks its thread and can die natively, which is why it has a process to itself.
+import { fork, type ChildProcess } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { Cancelled, UserError } from '../../shared/errors'
+import { createPeer, type Peer } from '../../shared/peer'
+import type { Task } from '../../shared/progress'
+import type { Settings } from '../../shared/settings'
+import { ENGINE_ENVIRONMENT, ENGINE_EXEC_ARGV } from '../engine/process-options'
+import type { Child, Parent } from './engine-main'
+import type { ArgumentOf, PieceOf, ResultOf, WorkName } from './engine-work'
+
+const PATIENCE_MS = 1000
+
+export interface Order<Piece> extends Task {
+  /** Partial results, as they come. If this throws, the work is stopped and fails with that error. */
+  onPiece?(piece: Piece): void
+  /** Whether to wait for cancelled work to stop however long it takes, and so keep the open models. */
+  patient?: boolean
+}
+
+export interface EngineProcess {
+  /** One call at a time: take turns through a `Queue`. */
+  call<Name extends WorkName>(
+    name: Name,
+    argument: ArgumentOf<Name>,
+    order: Order<PieceOf<Name>>,
+  ): Promise<ResultOf<Name>>
+  /** The next call starts another. */
+  stop(): Promise<void>
+}
+
+interface Started {
+  child: ChildProcess
+  peer: Peer<Child>
+  settings: Settings
+}
+
+export function createEngineProcess(settingsNow: () => Settings, onDeath?: (message: string) => void): EngineProcess {
+  let started: Started | undefined
+  let listener: Parent | undefined
+
+  function start(settings: Settings): Started {
+    const child = fork(join(import.meta.dirname, 'engine.js'), [JSON.stringify(settings)], {
+      execArgv: ENGINE_EXEC_ARGV,
+      env: { ...process.env, ...ENGINE_ENVIRONMENT, ELECTRON_RUN_AS_NODE: '1' },
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    })
+    const parent: Parent = { emit: (name, payload) => listener?.emit(name, payload) }
+    const peer = createPeer<Child>(
+      // A send fails only when the child has gone, which `close` reports.
+      { send: (bytes) => child.send(bytes, () => {}), onMessage: (receive) => child.on('message', receive) },
+      parent,
+    )
+    let lastWords = ''
+    child.stderr?.setEncoding('utf8').on('data', (text) => (lastWords = (lastWords + text).slice(-4000)))
+    child.on('error', (error) => (lastWords = error.message))
+    child.on('close', (code, signal) => {
+      if (started?.child !== child) return peer.$close(new Cancelled())
+      started = undefined
+      const message = obituary(signal ?? `status ${code}`, lastWords)
+      peer.$close(new UserError(message))
+      onDeath?.(message)
+    })
+    return { child, peer, settings }
+  }
+
+  async function stop(): Promise<void> {
+    if (!started) return
+    const { child } = started
+    started = undefined
+    child.kill('SIGKILL') // All that it writes is atomic, so it has nothing to finish.
+    await once(child, 'close')
+  }
+
+  async function call<Name extends WorkName>(
+    name: Name,
+    argument: ArgumentOf<Name>,
+    { signal, onProgress, onPiece, patient }: Order<PieceOf<Name>>,
+  ): Promise<ResultOf<Name>> {
+    const settings = settingsNow()
+    if (started && !isDeepStrictEqual(started.settings, settings)) await stop()
+    if (signal.aborted) throw new Cancelled()
+    const { peer } = (started ??= start(settings))
+
+    let reason: unknown
+    let kill: NodeJS.Timeout | undefined
+    const interrupt = (why: unknown): void => {
+      if (reason) return
+      reason = why
+      if (!peer.$closed) void peer.$callEvent('cancel')
+      if (!patient) kill = setTimeout(stop, PATIENCE_MS)
+    }
+    const cancel = (): void => interrupt(new Cancelled())
+    const handlers = { progress: onProgress, piece: onPiece }
+    listener = {
+      emit(event, payload) {
+        try {
+          if (!reason) handlers[event]?.(payload as never)
+        } catch (error) {
+          interrupt(error)
+        }
+      },
+    }
+    signal.addEventListener('abort', cancel)
+    try {
+      const result = await peer.perform(name, argument)
+      if (reason) throw reason
+      return result as ResultOf<Name>
+    } catch (error) {
+      throw reason ?? error
+    } finally {
+      listener = undefined
+      clearTimeout(kill)
+      signal.removeEventListener('abort', cancel)
+    }
+  }
+
+  return { call, stop }
+}
+
+function obituary(ending: string, lastWords: string): string {
+  const cause = lastWords.match(/^.*(error|exception|what\(\)).*$/im)?.[0].trim()
+  const hint = 'The machine may have run out of memory: a lower memory budget can help.'
+  const resume = 'Run again to carry on from the work that was finished.'
+  return `The engine process died (${ending}${cause ? `: ${cause}` : ''}). ${cause ? '' : `${hint} `}${resume}`
+}

@@ -1,0 +1,130 @@
+// What an engine process can be asked to do. New work is a function here, and `EngineProcess.call` then knows its types.
+import { createRequire } from 'node:module'
+import { version } from '../../../package.json'
+import { parseOrExplain, problemOf } from '../../shared/errors'
+import type { Preflight } from '../../shared/preflight'
+import type { Task } from '../../shared/progress'
+import type { Question, QuestionSource } from '../../shared/question'
+import { emptyRun, type Run, type RunPatch } from '../../shared/run'
+import type { Settings } from '../../shared/settings'
+import { studySchema, type PlacedStudy } from '../../shared/study'
+import type { Basis, Setting } from '../../shared/trial'
+import { describe } from '../engine/architectures'
+import type { Engine } from '../engine/pass'
+import { cellActivations, directionsAt, projectActivations } from '../experiments/activations'
+import { askQuestion } from '../experiments/ask-question'
+import { runStudy } from '../experiments/run-study'
+import type { Subject } from '../experiments/subject'
+import { trySetting } from '../experiments/try-setting'
+import { readQuestions } from '../questions/read'
+import { openStudy } from './open-study'
+import { quickSample } from './quick-study'
+import { relocated, reopenStudy, type Reopening } from './reopen-study'
+
+/** What each piece of work is given. */
+export interface Desk<Piece = never> {
+  settings: Settings
+  task: Task
+  /** Loads ONNX Runtime on first use. */
+  engine(): Promise<Engine>
+  /** Sends a partial result to the parent. */
+  send(piece: Piece): void
+}
+
+const VALUES_PER_SLICE = 1 << 20
+
+/** The organism of the latest run to be made or reopened, kept for the sliders. */
+let held: { runId: string; subject: Subject } | undefined
+
+function subject(): Subject {
+  if (!held) throw new Error('No run is open.')
+  return held.subject
+}
+
+export const work = {
+  async run(
+    { placed, sample, runId }: { placed: PlacedStudy; sample?: number; runId: string },
+    { engine, task, send }: Desk<{ run: Run } | { patch: RunPatch }>,
+  ): Promise<void> {
+    held = undefined
+    const startedAt = new Date().toISOString()
+    const { subject: whole, sources, warnings } = await openStudy(await relocated(placed), await engine(), task)
+    const subject = { ...whole, questions: quickSample(whole, sample) }
+    const { study, questions, locked } = subject
+    const { device, note } = await subject.engine.device(locked.model)
+    const { family, depth, hidden, parameters } = describe(locked.model)
+    const run = emptyRun({
+      format: 1,
+      device,
+      startedAt,
+      versions: versions(),
+      study,
+      sources,
+      model: { architecture: family, depth, hidden, parameters },
+      questions,
+    })
+    const sampled = `A quick study: ${questions.length} of the ${whole.questions.length} questions, drawn at random.`
+    send({
+      run: {
+        ...run,
+        warnings: [...warnings, ...(note ? [note] : []), ...(questions === whole.questions ? [] : [sampled])],
+      },
+    })
+    held = { runId, subject }
+    await runStudy(subject, task, (patch) => send({ patch }))
+  },
+
+  holds: async (runId: string) => held?.runId === runId,
+
+  async reopen({ runId, ...run }: Reopening & { runId: string }, { engine, task }: Desk): Promise<void> {
+    held = undefined
+    held = { runId, subject: await reopenStudy(run, await engine(), task) }
+  },
+
+  trySetting: ({ setting, sample }: { setting: Setting; sample: boolean }, { task }: Desk) =>
+    trySetting(subject(), setting, { sample }, task),
+  askQuestion: (
+    { question, setting }: { question: Pick<Question, 'question' | 'options'>; setting?: Setting },
+    { task }: Desk,
+  ) => askQuestion(subject(), question, setting ?? null, task),
+  projectActivations: ({ layer, basis }: { layer: number; basis: Basis }, { task }: Desk) =>
+    projectActivations(subject(), layer, basis, task),
+  directions: (layer: number, { task }: Desk) => directionsAt(subject(), layer, task),
+
+  async activations(
+    { layer, cell }: { layer: number; cell: string },
+    { task, send }: Desk<{ first: number; hidden: number; rows: Float32Array }>,
+  ): Promise<void> {
+    const all = await cellActivations(subject(), cell, layer, task) // [questions, hidden]
+    const hidden = all.length / subject().questions.length
+    const count = Math.ceil(VALUES_PER_SLICE / hidden)
+    for (let first = 0; first * hidden < all.length; first += count) {
+      send({ first, hidden, rows: all.subarray(first * hidden, (first + count) * hidden) })
+    }
+  },
+
+  readQuestions: ({ source, folder }: { source: QuestionSource; folder: string }, { task }: Desk) =>
+    readQuestions(source, folder, task),
+
+  async preflight({ study, folder }: { study: unknown; folder: string }, { settings, task }: Desk): Promise<Preflight> {
+    let placed: PlacedStudy
+    try {
+      placed = { study: parseOrExplain(studySchema, study, 'The study'), folder }
+    } catch (error) {
+      const unknown = { study: null, model: null, questions: null, estimate: null }
+      return { ...unknown, problems: [problemOf(error)], warnings: [], prompts: [], downloads: [] }
+    }
+    throw new Error(`The preflight of ${placed.folder} is not wired in yet.`, { cause: { settings, task } })
+  },
+}
+
+export type WorkName = keyof typeof work
+export type ArgumentOf<Name extends WorkName> = Parameters<(typeof work)[Name]>[0]
+export type ResultOf<Name extends WorkName> = Awaited<ReturnType<(typeof work)[Name]>>
+export type PieceOf<Name extends WorkName> =
+  Parameters<(typeof work)[Name]> extends [unknown, Desk<infer Piece>] ? Piece : never
+
+function versions(): Run['versions'] {
+  const onnxruntime = createRequire(import.meta.url)('onnxruntime-node/package.json').version
+  return { lockbench: version, onnxruntime, node: process.versions.node }
+}

@@ -1,0 +1,114 @@
+// The workbench: answers the contract for any number of windows, whichever host shows them.
+import { EventEmitter } from 'node:events'
+import type { z } from 'zod'
+import { version } from '../../../package.json'
+import { callSchemas, type CallName, type Events } from '../../shared/contract'
+import { parseOrExplain, UserError } from '../../shared/errors'
+import { createPeer, type Listener, type Port } from '../../shared/peer'
+import type { Task } from '../../shared/progress'
+import type { SessionSummary } from '../../shared/session'
+import { settingsSchema } from '../../shared/settings'
+import { budgetBytes } from '../engine/budget'
+import { cacheSize, clearCache } from '../engine/cache'
+import { openSessions } from '../store/sessions'
+import { readSettings, writeSettings } from '../store/settings'
+import { createEngineProcess } from './engine-process'
+import { fileCalls, type Host } from './file-calls'
+import { createJobs } from './jobs'
+import type { Handlers, Parts } from './parts'
+import { PRESET_NAMES, presets } from './presets'
+import { createNewest, createQueue } from './queue'
+import { runCalls } from './run-calls'
+import { sessionCalls } from './session-calls'
+import { readStudy } from './study-file'
+
+export type { Host }
+
+export interface Workbench extends Listener<Events> {
+  /** Answers the window at the other end of `port`, until the function that this returns is called. */
+  attach(port: Port, host: Host): () => void
+  /** For a host that acts on the user's behalf, or on what happens. */
+  calls: Pick<Handlers, 'openFile'> & { listSessions(): SessionSummary[] }
+  on<Name extends keyof Events>(name: Name, listener: (payload: Events[Name]) => void): void
+  /** Cancels every job, and ends the engine processes. */
+  close(): Promise<void>
+}
+
+/** @param folder Where a relative path that the user types starts from. */
+export function createWorkbench(folder: string): Workbench {
+  const windows = new Set<Listener<Events>>()
+  const hosts = new EventEmitter()
+  const emit: Workbench['emit'] = (name, payload) => {
+    for (const window of windows) window.emit(name, payload)
+    hosts.emit(name, payload)
+  }
+  const parts: Parts = {
+    emit,
+    folder,
+    sessions: openSessions(),
+    jobs: createJobs({ emit }),
+    engine: createEngineProcess(readSettings, (message) => emit('engineDied', { message })),
+    queue: createQueue(),
+    newest: createNewest(),
+  }
+  // Reading a tokenizer or a large sheet takes seconds, which must neither stall the window nor wait for a run.
+  const reader = createEngineProcess(readSettings)
+  const readerQueue = createQueue()
+  const read: typeof reader.call = (name, argument, order) =>
+    readerQueue({ signal: order.signal, urgent: false }, () => reader.call(name, argument, order))
+  const latest = (name: string): Task => ({ signal: parts.newest(name), onProgress() {} })
+
+  const calls = {
+    about: () => ({
+      version,
+      folder,
+      defaultMemoryGb: budgetBytes(settingsSchema.parse({})) / 1e9,
+      presets: PRESET_NAMES,
+    }),
+    listPresets: presets,
+    readStudy: ({ source }) => readStudy(source),
+    readQuestions: (source) => read('readQuestions', source, latest('readQuestions')),
+    preflight: (draft) => read('preflight', draft, latest('preflight')),
+    listJobs: parts.jobs.list,
+    cancelJob: ({ jobId }) => parts.jobs.cancel(({ id }) => id === jobId),
+    getSettings: readSettings,
+    setSettings: writeSettings,
+    cacheSize,
+    async clearCache() {
+      if (parts.jobs.list().length > 0) throw new UserError('The cache is in use. Stop the work in progress first.')
+      await parts.queue({ signal: parts.newest('clearCache'), urgent: true }, async () => {
+        await parts.engine.stop()
+        clearCache()
+      })
+    },
+    ...sessionCalls(parts),
+    ...runCalls(parts),
+  } satisfies Partial<Handlers>
+
+  return {
+    emit,
+    calls: { openFile: calls.openFile, listSessions: parts.sessions.list },
+    on: (name, listener) => void hosts.on(name, listener),
+    attach(port, host) {
+      const window = createPeer<Listener<Events>>(port, checked({ ...calls, ...fileCalls(parts, host) }))
+      windows.add(window)
+      return () => {
+        windows.delete(window)
+        window.$close()
+      }
+    },
+    async close() {
+      await Promise.all([parts.jobs.cancel(() => true), parts.engine.stop(), reader.stop()])
+    },
+  }
+}
+
+/** No handler sees an argument that its schema has not passed. */
+function checked(handlers: Handlers): Record<string, (argument: unknown) => unknown> {
+  return Object.fromEntries(
+    (Object.entries(callSchemas) as [CallName, z.ZodType][]).map(([name, schema]) => [
+      name,
+      (argument: unknown) => handlers[name](parseOrExplain(schema, argument ?? undefined, name) as never),
+    ]),
+  )
+}
