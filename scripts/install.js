@@ -1,0 +1,18 @@
+// Installs the locked packages, unless they are there already. It runs before `npm start` and `npm test`.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+
+const packagesIn = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')).packages : {})
+
+// npm keeps its own record of what it has installed. Optional packages include those of every other platform.
+const installed = packagesIn('node_modules/.package-lock.json')
+const isMissing = ([path, { version, optional }]) =>
+  path !== '' && !optional && (installed[path]?.version !== version || !existsSync(path))
+
+if (Object.entries(packagesIn('package-lock.json')).some(isMissing)) {
+  console.error('Installing packages…')
+  // No package needs its install script. That of onnxruntime-node only fetches CUDA libraries, which go unused.
+  const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']
+  const npm = spawnSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], { stdio: 'inherit' })
+  process.exit(npm.status ?? 1)
+}
