@@ -50,7 +50,6 @@ program
   .command('serve')
   .description('show the workbench in a browser')
   .option('--port <port>', 'on 127.0.0.1; by default any free one', wholeNumber(0, 65535))
-  .option('--open', 'open it in the default browser')
   .action(async (options) => (await import('./serve')).serveCommand(options))
 
 // A reader that has had enough, such as `head`, is no fault, and no reason to leave a run unwritten.

@@ -1,15 +1,12 @@
 // `lockbench serve`
-import open from 'open'
 import { createWorkbench } from '../../workbench/service'
 import { serve } from '../web/server'
 
-export async function serveCommand(options: { port?: number; open?: boolean }): Promise<void> {
+export async function serveCommand(options: { port?: number }): Promise<void> {
   const workbench = createWorkbench(process.cwd())
   const address = await serve(workbench, options.port ?? 0)
   const { port } = new URL(address)
   console.log(`Lockbench is at ${address}`)
   console.error(`To reach it from another machine: ssh -L ${port}:127.0.0.1:${port} THIS-MACHINE. Ctrl-C stops it.`)
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => workbench.close().then(() => process.exit()))
-  // The address is on the screen either way.
-  if (options.open) (await open(address)).on('error', () => console.error('No browser could be opened.'))
 }
