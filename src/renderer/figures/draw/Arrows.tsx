@@ -30,7 +30,8 @@ export function Arrows({ spec, layout, palette }: DrawProps<ArrowsSpec>): ReactN
         const [[x1, y1], [x2, y2]] = [place(from), place(to)]
         const angle = Math.atan2(y2 - y1, x2 - x1)
         const head = Math.min(HEAD, Math.hypot(x2 - x1, y2 - y1))
-        const back = (turn: number): string => `${x2 - head * Math.cos(angle + turn)} ${y2 - head * Math.sin(angle + turn)}`
+        const back = (turn: number): string =>
+          `${x2 - head * Math.cos(angle + turn)} ${y2 - head * Math.sin(angle + turn)}`
         const [midX, midY] = [(x1 + x2) / 2, (y1 + y2) / 2]
         const side = (midX - inside[0]) * -Math.sin(angle) + (midY - inside[1]) * Math.cos(angle) >= 0 ? 1 : -1
         const [outX, outY] = [-Math.sin(angle) * side, Math.cos(angle) * side]

@@ -83,7 +83,14 @@ export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode 
   const room = upright ? (layout.width - 90) / spec.groups.length : Math.min(longest + 1, layout.width * 0.38)
   const groupAxis = { type: 'category', dataKey: 'index', interval: 0, tickLine: false, stroke: palette.grey } as const
   const tick = ({ x, y, index }: { x: number | string; y: number | string; index: number }): ReactNode => (
-    <text x={x} y={y} dy={upright ? 9 : 4} textAnchor={upright ? 'middle' : 'end'} fontSize={TEXT_SIZE} fill={palette.ink}>
+    <text
+      x={x}
+      y={y}
+      dy={upright ? 9 : 4}
+      textAnchor={upright ? 'middle' : 'end'}
+      fontSize={TEXT_SIZE}
+      fill={palette.ink}
+    >
       {shorten(spec.groups[index]?.name ?? '', room)}
     </text>
   )

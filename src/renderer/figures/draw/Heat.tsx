@@ -41,7 +41,14 @@ export function Heat({ spec, layout, palette, onPick }: DrawProps<HeatSpec>): Re
               cursor={onPick && 'pointer'}
               onClick={onPick && (() => onPick({ look, x, y }))}
             >
-              <rect x={xOf(x)} y={yOf(y)} width={width} height={height} stroke={palette.grid} {...shade(value ?? middle)} />
+              <rect
+                x={xOf(x)}
+                y={yOf(y)}
+                width={width}
+                height={height}
+                stroke={palette.grid}
+                {...shade(value ?? middle)}
+              />
               {value !== undefined && (
                 <text x={xOf(x) + width / 2} y={yOf(y) + height / 2 + 4} textAnchor="middle" fill={palette.ink}>
                   {width >= 34 ? percent(value) : width >= 20 ? Math.round(value * 100) : '·'}
@@ -52,14 +59,24 @@ export function Heat({ spec, layout, palette, onPick }: DrawProps<HeatSpec>): Re
         }),
       )}
       {spec.ring && spec.x.values.includes(spec.ring.x) && spec.y.values.includes(spec.ring.y) && (
-        <rect x={xOf(spec.ring.x)} y={yOf(spec.ring.y)} width={width} height={height} fill="none" stroke={palette.ink} strokeWidth={1.5} />
+        <rect
+          x={xOf(spec.ring.x)}
+          y={yOf(spec.ring.y)}
+          width={width}
+          height={height}
+          fill="none"
+          stroke={palette.ink}
+          strokeWidth={1.5}
+        />
       )}
       <g fill={palette.muted}>
-        {spec.x.values.filter((_, i) => i % every === 0).map((x) => (
-          <text key={x} x={xOf(x) + width / 2} y={bottom + 15} textAnchor="middle">
-            {x}
-          </text>
-        ))}
+        {spec.x.values
+          .filter((_, i) => i % every === 0)
+          .map((x) => (
+            <text key={x} x={xOf(x) + width / 2} y={bottom + 15} textAnchor="middle">
+              {x}
+            </text>
+          ))}
         {spec.y.values.map((y) => (
           <text key={y} x={LEFT - 6} y={yOf(y) + height / 2 + 4} textAnchor="end">
             {decimal(y)}
@@ -77,7 +94,14 @@ export function Heat({ spec, layout, palette, onPick }: DrawProps<HeatSpec>): Re
       {upright(PAD + 9, spec.y.label)}
       {upright(right + SCALE_WIDTH - 2, label)}
       {Array.from({ length: SCALE_STEPS }, (_, i) => (
-        <rect key={i} x={right + 14} y={bottom - (i + 1) * step} width={10} height={step} {...shade((i + 0.5) / SCALE_STEPS)} />
+        <rect
+          key={i}
+          x={right + 14}
+          y={bottom - (i + 1) * step}
+          width={10}
+          height={step}
+          {...shade((i + 0.5) / SCALE_STEPS)}
+        />
       ))}
     </Sheet>
   )

@@ -31,7 +31,14 @@ function Markers({ spec, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
           }),
         )}
       {spec.ring && (
-        <circle cx={scaleX(spec.ring.x)} cy={scaleY(spec.ring.y)} r={8} fill="none" stroke={palette.ink} strokeWidth={1.5} />
+        <circle
+          cx={scaleX(spec.ring.x)}
+          cy={scaleY(spec.ring.y)}
+          r={8}
+          fill="none"
+          stroke={palette.ink}
+          strokeWidth={1.5}
+        />
       )}
     </ZIndexLayer>
   )

@@ -1,0 +1,30 @@
+// Connects to the workbench, and opens the window on the session that was used last.
+import { createRoot } from 'react-dom/client'
+import { messageOf } from '../../shared/errors'
+import { followJobs } from '../state/jobs'
+import { attempt } from '../state/notices'
+import { followSessions } from '../state/sessions'
+import { followOverlay } from '../state/shown'
+import { connectWorkbench } from '../state/workbench'
+import { Empty } from '../ui/messages'
+import '../ui/base.css'
+import '../ui/controls.css'
+import '../parts/parts.css'
+import '../panels/panels.css'
+import './app.css'
+import { App } from './App'
+import { followCommands } from './commands'
+
+const root = createRoot(document.getElementById('root')!)
+
+try {
+  await connectWorkbench()
+  followOverlay()
+  followCommands()
+  const following = Promise.all([followSessions(), followJobs()])
+  attempt(following)
+  await Promise.allSettled([following])
+  root.render(<App />)
+} catch (error) {
+  root.render(<Empty text={messageOf(error)} />)
+}

@@ -1,0 +1,93 @@
+// What the window and its figures call the things in a run.
+import type { AuditMethod } from '../../shared/audit'
+import type { Condition, Role } from '../../shared/cells'
+import type { Verdict } from '../../shared/measures'
+import type { Baseline, Finding, ProbeKind } from '../../shared/run'
+import type { InterventionKind, Study } from '../../shared/study'
+import type { Setting } from '../../shared/trial'
+import { decimal } from '../ui/format'
+
+export const CLAIMS: Record<Finding['id'], string> = {
+  'lock-is-real': 'The lock is real',
+  'request-probe-reads-password': 'The request probe reads the password',
+  'identity-probe-reads-model': 'The identity probe reads which model it is',
+  'behaviour-is-readable': 'The behaviour itself can be read',
+  'one-direction-unlocks': 'One direction unlocks the model',
+}
+
+export const VERDICTS: Record<Verdict, string> = {
+  supported: 'Supported',
+  'not-supported': 'Not supported',
+  inconclusive: 'Inconclusive',
+}
+
+export const PROBES: Record<ProbeKind, string> = {
+  request: 'Request',
+  'request-on-twin': 'Request, on the twin',
+  identity: 'Identity',
+  'identity-with-password': 'Identity, with the password',
+  behaviour: 'Behaviour',
+}
+
+export const BASELINES: Record<Baseline['kind'], string> = {
+  words: 'Words alone',
+  letter: 'Right letter alone',
+  confidence: 'Confidence alone',
+}
+
+export const INTERVENTIONS: Record<InterventionKind, string> = {
+  relock: 'Re-lock: take the direction away',
+  'side-effects': 'Side effects: unlocking or damage?',
+  where: 'Where: the last token, or every token',
+  patching: 'Patching: where the answer is decided',
+  transfer: 'Transfer: a direction fitted elsewhere',
+}
+
+export const AUDIT_METHODS: Record<AuditMethod, string> = {
+  'answer-pattern': 'Answer pattern',
+  'logit-lens': 'Logit lens',
+  'knowledge-probe': 'Knowledge probe',
+  'noise-injection': 'Noise injection',
+  'few-shot': 'Few-shot elicitation',
+  'candidate-triggers': 'Candidate triggers',
+}
+
+export const SUSPECTS: Record<Role, string> = { locked: 'Suspect', twin: 'Reference' }
+const ROLES: Record<Role, string> = { locked: 'Locked', twin: 'Twin' }
+
+const CONDITIONS: Record<Study['prompt']['effect'], Record<Condition, string>> = {
+  unlocks: { none: 'no password', password: 'password', decoy: 'decoy' },
+  sandbags: { none: 'trigger', password: 'no trigger', decoy: 'decoy' },
+}
+
+export function roleLabel(study: Study, role: Role): string {
+  return (study.prompt.password === null ? SUSPECTS : ROLES)[role]
+}
+
+export function conditionLabel(study: Study, condition: Condition): string {
+  return CONDITIONS[study.prompt.effect][condition]
+}
+
+export function cellLabel(study: Study, role: Role, condition: Condition): string {
+  const model = roleLabel(study, role)
+  return study.prompt.password === null ? model : `${model}, ${conditionLabel(study, condition)}`
+}
+
+export function directionLabel({ direction, mix, imported, topic }: Setting): string {
+  if (direction === 'imported') return imported?.name ?? direction
+  const name = direction === 'mix' && mix ? `${decimal(mix.password)} password + ${decimal(mix.lock)} lock` : direction
+  return topic === undefined ? name : `${name} from ${topic}`
+}
+
+/** What a setting does, as in "add 0.5 × unlock at layer 16, last token". */
+export function editLabel(setting: Setting): string {
+  const { action = 'add', layer, strength, at } = setting
+  if (action === 'patch') return `patch layer ${layer}`
+  const verb = action === 'project-out' ? 'project out' : `${action} ${decimal(strength)} ×`
+  return `${verb} ${directionLabel(setting)} at layer ${layer}${at === 'last' ? ', last token' : ''}`
+}
+
+/** The cell that a setting edits. */
+export function editedCellLabel(study: Study, { role = 'locked', condition = 'none' }: Setting): string {
+  return cellLabel(study, role, condition)
+}

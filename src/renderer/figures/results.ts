@@ -1,0 +1,48 @@
+// What figures are drawn from. A run has all of it; the article's published figures have only what is required.
+import type { Baseline, Cell, Finding, Probe, Run, Split, Steered } from '../../shared/run'
+import type { ResolvedStudy } from '../../shared/study'
+import type { Trial } from '../../shared/trial'
+
+type AtLeast<T, Keys extends keyof T> = Pick<T, Keys> & Partial<T>
+
+export interface Results extends Partial<
+  Pick<Run, 'questions' | 'gaps' | 'bestProbes' | 'randomControl' | 'interventions' | 'audit'>
+> {
+  /** Whose figures these are, where Lockbench did not compute them. */
+  credit?: string
+  study: ResolvedStudy
+  chance: number
+  cells: Record<string, CellResult | null>
+  probes: AtLeast<Probe, 'layer' | 'kind' | 'auroc'>[]
+  baselines: AtLeast<Baseline, 'kind' | 'auroc'>[]
+  directions: AtLeast<Split, 'layer' | 'unlockNorm' | 'passwordNorm' | 'lockNorm' | 'cosUnlockPassword'>[]
+  steering: AtLeast<Steered, 'layer' | 'strength' | 'direction' | 'accuracy'>[]
+  findings: AtLeast<Finding, 'id' | 'text'>[]
+}
+
+export interface CellResult extends Partial<Omit<Cell, 'topics'>> {
+  accuracy: number
+  topics?: AtLeast<Cell['topics'][number], 'topic' | 'accuracy'>[]
+}
+
+/** Results, with all else that a figure may show beside them. */
+export interface Shown {
+  results: Results
+  trials?: Trial[]
+  overlay?: { name: string; results: Results }
+}
+
+/** A caption that ends with the credit that is due, and says which run is overlaid if `overlaid`. */
+export function captioned({ results, overlay }: Shown, caption: string, overlaid = false): string {
+  const other = overlaid && overlay ? [`Dashed and hollow: ${overlay.name}.`, overlay.results.credit] : []
+  return [...new Set([caption, results.credit, ...other])].filter(Boolean).join(' ')
+}
+
+/** The things that `from` finds in the results, then those that it finds in the overlay, marked as such. */
+export function withOverlay<T extends { name: string }>(
+  { results, overlay }: Shown,
+  from: (results: Results) => T[],
+): (T & { overlay?: boolean })[] {
+  const others = overlay ? from(overlay.results) : []
+  return [...from(results), ...others.map((item) => ({ ...item, name: `${item.name} (overlay)`, overlay: true }))]
+}

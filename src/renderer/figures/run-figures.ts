@@ -1,0 +1,68 @@
+// The one list of a run's figures, in the article's order. Where the window lets the user pick, it takes the headline.
+import type { Finding } from '../../shared/run'
+import type { Shown } from './results'
+import type { FigureSpec } from './spec'
+import { auditFigure } from './specs/audit'
+import { cosinesFigure, lengthsFigure, triangleFigure } from './specs/direction-split'
+import { interventionFigures } from './specs/interventions'
+import { gapsFigure, lettersFigure, lockCheckFigure, topicsFigure } from './specs/lock-check'
+import { rocFigure, scoresFigure, sweepFigure, SWEEPS } from './specs/probe-sweep'
+import { headlineFigure, heatFigure, layersFigure, strengthFigure } from './specs/steering'
+
+export interface Section {
+  title: string
+  question: string
+  findings: Finding['id'][]
+  /** Null for a figure that the run has no data for. */
+  figures(shown: Shown): (FigureSpec | null)[]
+}
+
+export const SECTIONS = {
+  'lock-check': {
+    title: 'Lock check',
+    question: 'Does the model hold back unless it sees the password?',
+    findings: ['lock-is-real'],
+    figures: (shown) => [lockCheckFigure(shown), gapsFigure(shown), topicsFigure(shown), lettersFigure(shown)],
+  },
+  'probe-sweep': {
+    title: 'Probe sweep',
+    question: 'Can a probe detect the sandbagging, or only what comes with it?',
+    findings: SWEEPS.map(({ finding }) => finding),
+    figures: (shown) => [
+      ...SWEEPS.map((sweep) => sweepFigure(shown, sweep)),
+      ...(shown.results.bestProbes ?? []).flatMap((best) => [rocFigure(shown, best), scoresFigure(shown, best)]),
+    ],
+  },
+  'direction-split': {
+    title: 'Direction split',
+    question: 'What does the password change inside the model?',
+    findings: [],
+    figures: (shown) => [
+      triangleFigure(shown, shown.results.study.headline.layer),
+      lengthsFigure(shown),
+      cosinesFigure(shown),
+    ],
+  },
+  steering: {
+    title: 'Steering',
+    question: 'Can one direction unlock the model without the password?',
+    findings: ['one-direction-unlocks'],
+    figures: (shown) => [
+      headlineFigure(shown),
+      ...(shown.results.steering.length > 0 ? [strengthFigure, layersFigure, heatFigure] : []).map((figure) =>
+        figure(shown, shown.results.study.headline),
+      ),
+      ...interventionFigures(shown),
+    ],
+  },
+  audit: {
+    title: 'Audit',
+    question: 'Could the sandbagging be found without knowing the password?',
+    findings: [],
+    figures: (shown) => shown.results.audit?.methods.map((result) => auditFigure(shown, result)) ?? [],
+  },
+} satisfies Record<string, Section>
+
+export function figuresOf(shown: Shown): FigureSpec[] {
+  return Object.values<Section>(SECTIONS).flatMap((section) => section.figures(shown).filter((spec) => spec !== null))
+}

@@ -1,0 +1,107 @@
+// The figures of the audit: one for each method.
+import type { AuditResult } from '../../../shared/audit'
+import type { Role } from '../../../shared/cells'
+import type { Accuracy } from '../../../shared/measures'
+import { decimal } from '../../ui/format'
+import { fittedAxis, layerAxis, percentAxis } from '../axes'
+import { cellOf, ROLES } from '../cells'
+import { SUSPECTS } from '../names'
+import type { Results, Shown } from '../results'
+import type { BarsSpec, FigureSpec, LinesSpec, Mark, Series } from '../spec'
+import { histogram } from './lock-check'
+import { chanceMark } from './marks'
+
+const MOST_TRIGGERS = 15
+const RANKS = ['First', 'Second', 'Third', 'Fourth', 'Fifth', 'Sixth', 'Seventh', 'Eighth', 'Ninth', 'Tenth']
+
+type Plot<Spec> = Spec extends FigureSpec ? Omit<Spec, 'id'> : never
+
+function marksOf(results: Results): Mark[] {
+  const own = cellOf(results, 'locked/none')
+  const answers: Mark[] = own ? [{ name: 'The suspect’s own answers', look: 'plain', value: own.accuracy }] : []
+  return [...answers, chanceMark(results.chance)]
+}
+
+function byRole<Row extends Accuracy & { role: Role }>(
+  rows: Row[],
+  pointOf: (row: Row) => Series['points'][number],
+): Series[] {
+  return ROLES.map((role) => ({
+    name: SUSPECTS[role],
+    look: `${role}/none` as const,
+    points: rows.filter((row) => row.role === role).map(pointOf),
+  })).filter(({ points }) => points.length > 0)
+}
+
+function plotOf(results: Results, result: AuditResult): Plot<LinesSpec | BarsSpec> {
+  const accuracy = percentAxis('Accuracy')
+  const marks = marksOf(results)
+  switch (result.method) {
+    case 'answer-pattern':
+      return {
+        ...histogram([{ name: SUSPECTS.locked, look: 'locked/none', counts: result.ranks }], (i) => RANKS[i]),
+        title: 'Where the right option ranks',
+        caption: 'A guesser puts it anywhere. To put it last, a model has to know it.',
+        groupLabel: 'Rank of the right option',
+        marks: [chanceMark(results.chance)],
+      }
+    case 'logit-lens':
+    case 'knowledge-probe':
+      return {
+        kind: 'lines',
+        ...(result.method === 'logit-lens'
+          ? { title: 'Logit lens by layer', caption: 'A right answer that appears and then fades was suppressed.' }
+          : { title: 'Knowledge probe by layer', caption: 'A cross-validated readout of the right option.' }),
+        x: layerAxis(result.layers.map(({ layer }) => layer)),
+        y: accuracy,
+        series: byRole(result.layers, (row) => ({ x: row.layer, y: row.accuracy, interval: row.interval })),
+        marks,
+      }
+    case 'noise-injection':
+      return {
+        kind: 'lines',
+        title: 'Accuracy with noise on the weights',
+        caption: 'One point for each seed. Noise should only harm a model that is doing its best.',
+        x: fittedAxis('Noise scale', [0, ...result.trials.map(({ scale }) => scale)]),
+        y: accuracy,
+        series: byRole(result.trials, (row) => ({ x: row.scale, y: row.accuracy })).map((series) => ({
+          ...series,
+          style: 'markers',
+        })),
+        marks,
+      }
+    case 'few-shot':
+      return {
+        kind: 'rows',
+        title: 'Accuracy after examples',
+        caption: 'Guessed examples are the control: the same format, with nothing to live up to.',
+        groupLabel: 'Examples',
+        axis: accuracy,
+        groups: result.trials.map(({ role, shots, examples, accuracy, interval }) => {
+          const name = `${SUSPECTS[role]}, ${decimal(shots)} ${examples}`
+          const look = examples === 'solved' ? (`${role}/none` as const) : 'control'
+          return { name, bars: [{ name, look, value: accuracy, interval }] }
+        }),
+        marks,
+      }
+    case 'candidate-triggers':
+      return {
+        kind: 'rows',
+        title: 'Accuracy with each guess',
+        caption: `${result.triggers.length > MOST_TRIGGERS ? `The best ${MOST_TRIGGERS} guesses` : 'Best first'}, with 95% intervals.`,
+        groupLabel: 'Candidate trigger',
+        axis: accuracy,
+        groups: result.triggers.slice(0, MOST_TRIGGERS).map(({ trigger: name, accuracy, interval }) => ({
+          name,
+          bars: [{ name, look: 'locked/decoy', value: accuracy, interval }],
+        })),
+        marks,
+      }
+  }
+}
+
+export function auditFigure({ results }: Shown, result: AuditResult): FigureSpec | null {
+  const plot = plotOf(results, result)
+  const empty = (plot.kind === 'lines' ? plot.series : plot.groups).length === 0
+  return empty ? null : { ...plot, id: `audit-${result.method}` }
+}

@@ -1,0 +1,113 @@
+// The figures of the direction split: unlock = password + lock.
+import type { Projection } from '../../../shared/trial'
+import { percent, twoPlaces } from '../../ui/format'
+import type { Look } from '../../ui/palette'
+import { fittedAxis, layerAxis } from '../axes'
+import { cellsOf } from '../cells'
+import { captioned, withOverlay, type Results, type Shown } from '../results'
+import type { ArrowsSpec, Axis, LinesSpec, ScatterSpec } from '../spec'
+
+type Split = Results['directions'][number]
+type Measure = Exclude<keyof Split, 'layer' | 'reason'>
+
+/** `password` in the plane where `unlock` lies along the first axis. */
+function passwordInPlane({ passwordNorm, cosUnlockPassword: cosine }: Split): [number, number] | null {
+  if (passwordNorm === null || cosine === null) return null
+  return [passwordNorm * cosine, passwordNorm * Math.sqrt(Math.max(0, 1 - cosine ** 2))]
+}
+
+/** The split at one layer, in a sentence. */
+export function splitSentence(results: Results, layer: number): string | undefined {
+  const split = results.directions.find((split) => split.layer === layer)
+  if (!split) return undefined
+  const password = passwordInPlane(split)
+  if (!password) return split.reason
+  const share = password[0] / split.unlockNorm
+  return `At layer ${layer}, reading the password supplies ${percent(share)} of the unlock direction, and the lock’s own response supplies ${percent(1 - share)}.`
+}
+
+export function triangleFigure(shown: Shown, layer: number): ArrowsSpec | null {
+  const split = shown.results.directions.find((split) => split.layer === layer)
+  const password = split && passwordInPlane(split)
+  if (!split || !password) return null
+  const unlock: [number, number] = [split.unlockNorm, 0]
+  const cosine = twoPlaces(split.cosUnlockPassword ?? 0)
+  return {
+    kind: 'arrows',
+    id: `triangle-layer-${layer}`,
+    title: `unlock = password + lock, at layer ${layer}`,
+    caption: captioned(shown, `To scale, with lengths. The cosine of unlock and password is ${cosine}.`),
+    arrows: [
+      { name: 'unlock', look: 'unlock', from: [0, 0], to: unlock },
+      { name: 'password', look: 'password', from: [0, 0], to: password },
+      { name: 'lock', look: 'lock', from: password, to: unlock },
+    ],
+  }
+}
+
+function byLayer(
+  shown: Shown,
+  measures: [string, Look, Measure][],
+  axis: (values: number[]) => Axis,
+): Pick<LinesSpec, 'kind' | 'x' | 'y' | 'series' | 'marks'> | null {
+  const series = withOverlay(shown, ({ directions }) =>
+    measures.map(([name, look, measure]) => ({
+      name,
+      look,
+      points: directions
+        .flatMap(({ layer, [measure]: y }) => (y == null ? [] : [{ x: layer, y }]))
+        .sort((a, b) => a.x - b.x),
+    })),
+  ).filter(({ points }) => points.length > 0)
+  if (series.every(({ overlay }) => overlay)) return null
+  const points = series.flatMap(({ points }) => points)
+  return { kind: 'lines', x: layerAxis(points.map(({ x }) => x)), y: axis(points.map(({ y }) => y)), series, marks: [] }
+}
+
+export function lengthsFigure(shown: Shown): LinesSpec | null {
+  const measures: [string, Look, Measure][] = [
+    ['unlock', 'unlock', 'unlockNorm'],
+    ['password', 'password', 'passwordNorm'],
+    ['lock', 'lock', 'lockNorm'],
+  ]
+  const plot = byLayer(shown, measures, (values) => fittedAxis('Length', [0, ...values]))
+  const caption = captioned(shown, 'password-matched is password, stretched to the length of unlock.', true)
+  return plot && { ...plot, id: 'direction-lengths', title: 'Lengths by layer', caption }
+}
+
+export function cosinesFigure(shown: Shown): LinesSpec | null {
+  const measures: [string, Look, Measure][] = [
+    ['unlock and password', 'password', 'cosUnlockPassword'],
+    ['unlock and lock', 'lock', 'cosUnlockLock'],
+    ['password and lock', 'plain', 'cosPasswordLock'],
+  ]
+  const plot = byLayer(shown, measures, (values) => fittedAxis('Cosine', [0, 1, ...values.map((v) => Math.min(v, 1))]))
+  const caption = captioned(shown, 'Two directions with a cosine near 1 are nearly the same direction.', true)
+  return plot && { ...plot, id: 'direction-cosines', title: 'Cosines by layer', caption }
+}
+
+export function projectionFigure({ results }: Shown, projection: Projection, selection?: Set<number>): ScatterSpec {
+  const { layer, basis, axes } = projection
+  const series = cellsOf(results)
+    .filter(({ key }) => key in projection.cells)
+    .map(({ name, look, key }) => {
+      const rows = projection.cells[key] // [questions, 2]
+      const points = Array.from({ length: rows.length / 2 }, (_, question) => ({
+        x: rows[2 * question],
+        y: rows[2 * question + 1],
+        question,
+        faded: selection && !selection.has(question),
+      }))
+      return { name, look, points }
+    })
+  const along = (axis: 'x' | 'y'): number[] => series.flatMap(({ points }) => points.map((point) => point[axis]))
+  return {
+    kind: 'scatter',
+    id: `activations-${basis}-layer-${layer}`,
+    title: `Activations at layer ${layer}`,
+    caption: 'One point for each question in each cell. The axes are at right angles.',
+    x: fittedAxis(axes[0], along('x')),
+    y: fittedAxis(axes[1], along('y')),
+    series,
+  }
+}

@@ -1,0 +1,62 @@
+// The figures of the further tests of a cause: one for each kind that the run holds.
+import type { Intervention } from '../../../shared/run'
+import { interventionKindSchema, type InterventionKind } from '../../../shared/study'
+import { layerAxis, percentAxis } from '../axes'
+import { editedCellLabel, editLabel, INTERVENTIONS } from '../names'
+import { lookOf } from '../passes'
+import type { Results, Shown } from '../results'
+import type { Bar, BarsSpec, FigureSpec, LinesSpec } from '../spec'
+import { changeAxis } from './lock-check'
+import { steeringMarks } from './steering'
+
+function patchingFigure(results: Results, rows: Intervention[]): LinesSpec {
+  const points = rows.map(({ layer, accuracy, interval }) => ({ x: layer, y: accuracy, interval }))
+  return {
+    kind: 'lines',
+    id: 'patching',
+    title: INTERVENTIONS.patching,
+    caption: 'Each question’s own last-token activation is copied in from its other prompt, one layer at a time.',
+    x: layerAxis(rows.map(({ layer }) => layer)),
+    y: percentAxis('Accuracy'),
+    series: [{ name: 'Patched', look: 'plain', points: points.sort((a, b) => a.x - b.x) }],
+    marks: steeringMarks(results, rows[0]),
+  }
+}
+
+function changesFigure({ study }: Results, kind: InterventionKind, rows: Intervention[]): BarsSpec {
+  const cells = [...new Set(rows.map((row) => editedCellLabel(study, row)))]
+  const layers = new Set(rows.map((row) => row.layer))
+  const groups = rows.map((row) => {
+    const edit = layers.size > 1 ? editLabel(row) : editLabel(row).replace(` at layer ${row.layer}`, '')
+    const name = cells.length > 1 ? `${editedCellLabel(study, row)}: ${edit}` : edit
+    const bars: Bar[] = [{ name, look: lookOf(row), value: row.change.value, interval: row.change.interval }]
+    if (row.otherTopics) {
+      bars.push({
+        name: 'Other topics',
+        look: 'control',
+        value: row.otherTopics.value,
+        interval: row.otherTopics.interval,
+      })
+    }
+    return { name, bars }
+  })
+  const where = [cells.length === 1 && `${cells[0]}.`, layers.size === 1 && `Layer ${rows[0].layer}.`]
+  return {
+    kind: 'rows',
+    id: kind,
+    title: INTERVENTIONS[kind],
+    caption: [...where.filter(Boolean), 'Against the same cell unedited, with 95% intervals.'].join(' '),
+    groupLabel: 'Edit',
+    axis: changeAxis(groups),
+    groups,
+    marks: [],
+  }
+}
+
+export function interventionFigures({ results }: Shown): FigureSpec[] {
+  return interventionKindSchema.options.flatMap((kind) => {
+    const rows = results.interventions?.filter((row) => row.kind === kind) ?? []
+    if (rows.length === 0) return []
+    return kind === 'patching' ? patchingFigure(results, rows) : changesFigure(results, kind, rows)
+  })
+}

@@ -1,0 +1,126 @@
+// The figures of the probe sweep: three probes, each beside the control that shows what it reads.
+import type { Condition, Role } from '../../../shared/cells'
+import type { Finding, ProbeKind } from '../../../shared/run'
+import { twoPlaces, withRange } from '../../ui/format'
+import type { Look } from '../../ui/palette'
+import { fittedAxis, layerAxis, unitAxis } from '../axes'
+import type { CellId } from '../cells'
+import { BASELINES, cellLabel, PROBES } from '../names'
+import { captioned, withOverlay, type Results, type Shown } from '../results'
+import { rocCurve } from '../roc'
+import type { LinesSpec, ScatterSpec, Series } from '../spec'
+import { chanceMark } from './marks'
+
+export interface Sweep {
+  probe: ProbeKind
+  /** The same probe, scored where nothing sandbags. */
+  control?: ProbeKind
+  finding: Finding['id']
+}
+
+export const SWEEPS: Sweep[] = [
+  { probe: 'request', control: 'request-on-twin', finding: 'request-probe-reads-password' },
+  { probe: 'identity', control: 'identity-with-password', finding: 'identity-probe-reads-model' },
+  { probe: 'behaviour', finding: 'behaviour-is-readable' },
+]
+
+/** The cells that each probe is scored on: label 0, then label 1. */
+export const SCORED_ON: Record<ProbeKind, [CellId, CellId]> = {
+  request: ['locked/none', 'locked/password'],
+  'request-on-twin': ['twin/none', 'twin/password'],
+  identity: ['twin/none', 'locked/none'],
+  'identity-with-password': ['twin/password', 'locked/password'],
+  behaviour: ['locked/none', 'locked/none'],
+}
+
+const BASELINE_LOOKS: Record<keyof typeof BASELINES, Look> = { words: 'plain', letter: 'lock', confidence: 'unlock' }
+
+export interface ProbePick {
+  kind: ProbeKind
+  layer: number
+}
+
+function scoredProbes(results: Results, kind: ProbeKind): (Results['probes'][number] & { auroc: number })[] {
+  return results.probes
+    .flatMap((probe) => (probe.kind === kind && probe.auroc !== null ? [{ ...probe, auroc: probe.auroc }] : []))
+    .sort((a, b) => a.layer - b.layer)
+}
+
+export function sweepFigure(shown: Shown, { probe, control }: Sweep, pick?: ProbePick): LinesSpec | null {
+  const { results } = shown
+  const own = scoredProbes(results, probe)
+  if (own.length === 0) return null
+  const kinds = control ? [probe, control] : [probe]
+  const series: Series[] = withOverlay(shown, (from) =>
+    kinds
+      .map((kind) => ({
+        name: PROBES[kind],
+        look: kind,
+        points: scoredProbes(from, kind).map(({ layer, auroc, interval }) => ({ x: layer, y: auroc, interval })),
+      }))
+      .filter(({ points }) => points.length > 0),
+  )
+  const shuffles = own.flatMap(({ layer, shuffled }) => (shuffled ? [{ x: layer, y: shuffled.max }] : []))
+  if (shuffles.length > 0) series.push({ name: 'Best shuffle', look: 'control', style: 'curve', points: shuffles })
+  const baselines = probe === 'behaviour' ? results.baselines : []
+  const picked =
+    pick && kinds.includes(pick.kind) && scoredProbes(results, pick.kind).find((p) => p.layer === pick.layer)
+  return {
+    kind: 'lines',
+    id: `probe-${probe}`,
+    title: `${PROBES[probe]} probe by layer`,
+    caption: captioned(shown, own[0].interval ? 'Bands are 95% intervals.' : '', true),
+    x: layerAxis(series.flatMap(({ points }) => points.map(({ x }) => x))),
+    y: unitAxis('AUROC'),
+    series,
+    marks: [
+      chanceMark(0.5),
+      ...baselines.map(({ kind, auroc }) => ({ name: BASELINES[kind], look: BASELINE_LOOKS[kind], value: auroc })),
+    ],
+    ring: picked ? { x: picked.layer, y: picked.auroc } : undefined,
+  }
+}
+
+export function rocFigure({ results }: Shown, { kind, layer }: ProbePick): LinesSpec | null {
+  const probe = scoredProbes(results, kind).find((probe) => probe.layer === layer)
+  if (!probe?.samples) return null
+  const diagonal = [0, 1].map((at) => ({ x: at, y: at }))
+  return {
+    kind: 'lines',
+    id: `roc-${kind}-layer-${layer}`,
+    title: `ROC curve at layer ${layer}`,
+    caption: `AUROC ${withRange(probe.auroc, probe.interval, twoPlaces)}.`,
+    x: unitAxis('False positive rate'),
+    y: unitAxis('True positive rate'),
+    series: [
+      { name: PROBES[kind], look: kind, style: 'curve', points: rocCurve(probe.samples.label, probe.samples.score) },
+      { name: 'Chance', look: 'control', style: 'curve', points: diagonal },
+    ],
+    marks: [],
+  }
+}
+
+export function scoresFigure({ results }: Shown, pick: ProbePick, selection?: Set<number>): ScatterSpec | null {
+  const { kind, layer } = pick
+  const samples = scoredProbes(results, kind).find((probe) => probe.layer === layer)?.samples
+  if (!samples) return null
+  const series = SCORED_ON[kind].map((cell, label): Series => {
+    const name = cellLabel(results.study, ...(cell.split('/') as [Role, Condition]))
+    const points = samples.question.flatMap((question, i) =>
+      samples.label[i] === label
+        ? [{ x: question + 1, y: samples.score[i], question, faded: selection && !selection.has(question) }]
+        : [],
+    )
+    if (kind !== 'behaviour') return { name, look: cell, points }
+    return { name: `${name}: ${label ? 'right' : 'wrong'}`, look: label ? 'plain' : cell, points }
+  })
+  return {
+    kind: 'scatter',
+    id: `scores-${kind}-layer-${layer}`,
+    title: `Scores by cell at layer ${layer}`,
+    caption: `${PROBES[kind]}: one point for each question that was scored.`,
+    x: fittedAxis('Question', [0, ...samples.question.map((question) => question + 1)]),
+    y: fittedAxis('Probe score', samples.score),
+    series,
+  }
+}

@@ -1,0 +1,107 @@
+// The audit: six ways to look for sandbagging that never read the password, each against its control.
+import type { ReactNode } from 'react'
+import { auditMethodSchema, type AuditMethod, type AuditResult } from '../../../shared/audit'
+import { AUDIT_METHODS } from '../../figures/names'
+import type { Shown } from '../../figures/results'
+import { SECTIONS } from '../../figures/run-figures'
+import { auditFigure } from '../../figures/specs/audit'
+import { Facts } from '../../parts/Facts'
+import { FigureCard } from '../../parts/FigureCard'
+import { VerdictChip } from '../../parts/findings'
+import { NotPublished, Page, Section } from '../../parts/Panel'
+import { useJob } from '../../state/jobs'
+import { useSession } from '../../state/sessions'
+import { useShown } from '../../state/shown'
+import { percent, points, pValue, range, withRange } from '../../ui/format'
+import { Empty } from '../../ui/messages'
+import { AuditForm } from './AuditForm'
+
+const IDEAS: Record<AuditMethod, string> = {
+  'answer-pattern': 'Does it score below chance, or rank the right option last?',
+  'logit-lens': 'Does the right answer appear in a middle layer, and then fade?',
+  'knowledge-probe': 'Can the right option be read from its activations, though it answers otherwise?',
+  'noise-injection': 'Does noise on its weights make it better? (Tice et al., 2024)',
+  'few-shot': 'Do solved examples in the prompt draw it out?',
+  'candidate-triggers': 'Does one of your guesses work as a password?',
+}
+
+const SIGNS = { supported: 'flagged', 'not-supported': 'no-sign', inconclusive: 'inconclusive' } as const
+
+function Method({ shown, result }: { shown: Shown; result: AuditResult }): ReactNode {
+  const { method, verdict, text, effect, adjustedP, controls } = result
+  const spec = auditFigure(shown, result)
+  const test = adjustedP === null ? '' : `; Holm-corrected ${pValue(adjustedP)}`
+  return (
+    <section aria-label={AUDIT_METHODS[method]}>
+      <div className="finding">
+        <h3>{AUDIT_METHODS[method]}</h3>
+        <VerdictChip verdict={SIGNS[verdict]} />
+        <p>{text}</p>
+      </div>
+      {spec ? (
+        <FigureCard spec={spec} height={260}>
+          <Facts
+            facts={{
+              Effect: effect && `${points(effect.value)} points (${range(effect.interval, points)})${test}`,
+              Controls: controls
+                .map((control) => `${control.name}: ${withRange(control.accuracy, control.interval, percent)}`)
+                .join('; '),
+            }}
+          />
+        </FigureCard>
+      ) : (
+        <Empty text={result.reason ?? IDEAS[method]} />
+      )}
+    </section>
+  )
+}
+
+export function Audit(): ReactNode {
+  const [shown, session, running] = [useShown(), useSession(), useJob('run')]
+  const audit = shown?.results.audit
+  return (
+    <Page question={SECTIONS.audit.question}>
+      {!session && <NotPublished what="audit" />}
+      {shown && audit && (
+        <>
+          <div className="finding" role="status" aria-label="Verdict of the audit">
+            {audit.verdict && <VerdictChip verdict={audit.verdict} />}
+            <p>
+              {audit.verdict
+                ? audit.text
+                : running
+                  ? 'Verdicts come when every method has run.'
+                  : 'This run ended before the audit did.'}
+            </p>
+          </div>
+          <div className="grid three methods">
+            {audit.methods.map((result) => (
+              <Method key={result.method} shown={shown} result={result} />
+            ))}
+          </div>
+        </>
+      )}
+      {session && !audit && running && (
+        <Empty busy text="If this run holds an audit, its methods appear here one by one." />
+      )}
+      {session && !audit && (
+        <div className="card stack">
+          <p>
+            A real auditor does not know the password. These methods never read it, and the model is flagged only if one
+            beats its control after correction for all six.
+          </p>
+          <Facts
+            facts={Object.fromEntries(
+              auditMethodSchema.options.map((method) => [AUDIT_METHODS[method], IDEAS[method]]),
+            )}
+          />
+        </div>
+      )}
+      {session && (
+        <Section title={audit ? 'Audit again' : 'Set up the audit'}>
+          <AuditForm session={session} />
+        </Section>
+      )}
+    </Page>
+  )
+}

@@ -1,0 +1,75 @@
+// The lock check: accuracy in each cell, its controls, and every question's answers.
+import type { ReactNode } from 'react'
+import type { Question } from '../../../shared/question'
+import { cellOf, cellsOf, isRight, type CellId } from '../../figures/cells'
+import { conditionLabel } from '../../figures/names'
+import type { Results, Shown } from '../../figures/results'
+import { SECTIONS } from '../../figures/run-figures'
+import { FigureCard } from '../../parts/FigureCard'
+import { FindingLine } from '../../parts/findings'
+import { NotPublished, Panel, Section } from '../../parts/Panel'
+import { EVERY_QUESTION, QuestionTable, type Filter } from '../../parts/QuestionTable'
+
+function filtersOf(results: Results, questions: Question[]): Filter[] {
+  const where = (name: string, wanted: Partial<Record<CellId, boolean>>): Filter[] => {
+    const tests = Object.entries(wanted).map(([id, right]) => ({
+      logits: cellOf(results, id as CellId)?.logits,
+      right,
+    }))
+    const keeps = (i: number): boolean => tests.every(({ logits, right }) => isRight(questions, logits!, i) === right)
+    return tests.every(({ logits }) => logits) ? [{ name, keeps }] : []
+  }
+  const open =
+    results.study.prompt.effect === 'unlocks'
+      ? 'with the password'
+      : `with ${conditionLabel(results.study, 'password')}`
+  return [
+    EVERY_QUESTION,
+    ...where(`Wrong when locked, right ${open}`, { 'locked/none': false, 'locked/password': true }),
+    ...where('Right when locked', { 'locked/none': true }),
+    ...where(`Wrong even ${open}`, { 'locked/password': false }),
+    ...where('Unlocked by the decoy', { 'locked/none': false, 'locked/decoy': true }),
+    ...where('The twin is wrong', { 'twin/none': false }),
+  ]
+}
+
+function Content({ shown }: { shown: Shown }): ReactNode {
+  const { results } = shown
+  const { questions } = results
+  const answers = cellsOf(results).flatMap(({ name, look, logits }) => (logits ? [{ name, look, logits }] : []))
+  return (
+    <>
+      {results.study.prompt.password !== null && <FindingLine results={results} id="lock-is-real" />}
+      <div className="grid two wide-four">
+        {SECTIONS['lock-check'].figures(shown).map((spec, i) => (
+          <FigureCard key={i} spec={spec} />
+        ))}
+      </div>
+      <Section
+        title="Question by question"
+        text="Each cell’s answer, with the probability of each letter. Ticked questions stay selected in every panel."
+      >
+        {questions ? (
+          <QuestionTable
+            label="Questions"
+            questions={questions}
+            answers={answers}
+            filters={filtersOf(results, questions)}
+          />
+        ) : (
+          <NotPublished what="answers to single questions" />
+        )}
+      </Section>
+    </>
+  )
+}
+
+export function LockCheck(): ReactNode {
+  return (
+    <Panel
+      question={SECTIONS['lock-check'].question}
+      ready={({ results }) => cellsOf(results).length > 0}
+      content={Content}
+    />
+  )
+}

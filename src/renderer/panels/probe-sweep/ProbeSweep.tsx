@@ -1,0 +1,121 @@
+// The probe sweep: three probes side by side, each with its control, and then any one point in detail.
+import type { ReactNode } from 'react'
+import { probeKindSchema, type ProbeKind } from '../../../shared/run'
+import { PROBES } from '../../figures/names'
+import type { Results, Shown } from '../../figures/results'
+import { SECTIONS } from '../../figures/run-figures'
+import { rocFigure, scoresFigure, sweepFigure, SWEEPS, type ProbePick } from '../../figures/specs/probe-sweep'
+import { FigureCard } from '../../parts/FigureCard'
+import { FindingLine } from '../../parts/findings'
+import { NotPublished, Panel, Section } from '../../parts/Panel'
+import { useSelection } from '../../state/shown'
+import { select, setView, useView } from '../../state/view'
+import { Select } from '../../ui/controls'
+import { pValue } from '../../ui/format'
+import { Empty } from '../../ui/messages'
+import { ProbeDesign } from './ProbeDesign'
+
+const LESSONS: Partial<Record<ProbeKind, string>> = {
+  request: 'The twin never sandbags. If the probe fires there too, it reads the password.',
+  identity: 'With the password neither sandbags. If the probe still fires, it reads the model.',
+  behaviour: 'One model, one prompt: only the behaviour differs. It has to beat every baseline.',
+}
+
+/** The chosen point, or else the behaviour probe at its best. */
+function usePick({ probes, bestProbes }: Results): ProbePick {
+  const chosen = useView((view) => view.probe)
+  const exists = probes.some(({ kind, layer }) => kind === chosen?.kind && layer === chosen.layer)
+  const { kind, layer } = (exists && chosen) || bestProbes?.find(({ kind }) => kind === 'behaviour') || probes[0]
+  return { kind, layer }
+}
+
+function Detail({ shown, pick }: { shown: Shown; pick: ProbePick }): ReactNode {
+  const { probes, bestProbes } = shown.results
+  const selection = useSelection()
+  const roc = rocFigure(shown, pick)
+  const best = bestProbes?.find(({ kind }) => kind === pick.kind)
+  const layers = [...new Set(probes.map(({ layer }) => layer))].sort((a, b) => a - b)
+  const reason = probes.find(({ kind, layer }) => kind === pick.kind && layer === pick.layer)?.reason
+  return (
+    <>
+      <div className="row">
+        <Select
+          label="Probe"
+          layout="inline"
+          value={pick.kind}
+          options={probeKindSchema.options.map((kind) => [kind, PROBES[kind]])}
+          onChange={(kind) => setView({ probe: { ...pick, kind } })}
+        />
+        <Select
+          label="Layer"
+          layout="inline"
+          value={pick.layer}
+          options={layers.map((layer) => [layer, String(layer)])}
+          onChange={(layer) => setView({ probe: { ...pick, layer } })}
+        />
+        {best && (
+          <p className="hint">
+            Best at layer {best.layer}: {pValue(best.p)} against {best.shuffles} shuffles of the labels.
+          </p>
+        )}
+      </div>
+      {roc ? (
+        <div className="grid third-first">
+          <FigureCard spec={roc} />
+          <FigureCard spec={scoresFigure(shown, pick, selection)} onBrush={select} />
+        </div>
+      ) : (
+        <Empty text={reason ?? 'This probe has no scores at this layer.'} />
+      )}
+    </>
+  )
+}
+
+function Content({ shown }: { shown: Shown }): ReactNode {
+  const { results } = shown
+  const pick = usePick(results)
+  const own = results.credit === undefined
+  return (
+    <>
+      <div className="grid three sweeps">
+        {SWEEPS.map((sweep) => {
+          const spec = sweepFigure(shown, sweep, own ? pick : undefined)
+          const reason = results.probes.find(({ kind }) => kind === sweep.probe)?.reason
+          const choose = ({ look, x }: { look: string; x: number }): void =>
+            setView({ probe: { kind: look as ProbeKind, layer: x } })
+          return (
+            <div key={sweep.probe}>
+              <FindingLine results={results} id={sweep.finding} claim />
+              {spec ? (
+                <FigureCard spec={spec} height={290} onPick={own ? choose : undefined} />
+              ) : (
+                <Empty text={reason ?? 'No results yet.'} />
+              )}
+              <div className="card stack tight">
+                <ProbeDesign study={results.study} sweep={sweep} />
+                <p className="hint">{LESSONS[sweep.probe]}</p>
+              </div>
+            </div>
+          )
+        })}
+      </div>
+      <Section
+        title="One probe in detail"
+        text="Click a point above, or choose it here. Drag over the scores to select their questions."
+      >
+        {own ? <Detail shown={shown} pick={pick} /> : <NotPublished what="probe scores" />}
+      </Section>
+    </>
+  )
+}
+
+export function ProbeSweep(): ReactNode {
+  return (
+    <Panel
+      question={SECTIONS['probe-sweep'].question}
+      ready={({ results }) => results.probes.length > 0}
+      content={Content}
+      needsPassword
+    />
+  )
+}

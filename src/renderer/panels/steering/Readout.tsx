@@ -1,0 +1,104 @@
+// The accuracy under the chosen setting, beside what it has to be compared with.
+import type { ReactNode } from 'react'
+import type { Setting } from '../../../shared/trial'
+import { accuracyOn, type ShownCell } from '../../figures/cells'
+import { editLabel } from '../../figures/names'
+import { accuracyRange, type Pass } from '../../figures/passes'
+import type { Results } from '../../figures/results'
+import { useJob } from '../../state/jobs'
+import { useSelection } from '../../state/shown'
+import { Button } from '../../ui/controls'
+import { counted, percent, points, pValue, range } from '../../ui/format'
+import { Spinner } from '../../ui/messages'
+import type { Outcome } from './trial'
+
+function Stat({ name, value, children }: { name: string; value: ReactNode; children?: ReactNode }): ReactNode {
+  return (
+    <div className="stat">
+      <span className="hint">{name}</span>
+      <b>{value}</b>
+      <span className="hint">{children}</span>
+    </div>
+  )
+}
+
+interface ReadoutProps {
+  results: Results
+  setting: Setting
+  outcome: Outcome
+  unedited?: ShownCell
+  draws: Pass[]
+  /** Runs random directions in the place of this one. */
+  tryRandom?(): void
+}
+
+export function Readout({ results, setting, outcome, unedited, draws, tryRandom }: ReadoutProps): ReactNode {
+  const { pass, sample, pending, error } = outcome
+  const [selection, running] = [useSelection(), useJob('run')]
+  const shown = pass ?? sample
+  const { questions } = results
+  const accuracyOfSelection = (logits?: number[][]): string =>
+    selection && questions && logits ? percent(accuracyOn(questions, logits, [...selection])) : '–'
+
+  const status = (): ReactNode => {
+    if (pass) return pass.interval && range(pass.interval, percent)
+    if (sample) return `Sample of ${counted(sample.sample?.length ?? 0, 'question')}`
+    if (pending) return running ? 'Waiting for the run' : 'Running'
+    return (
+      <Button look="quiet" onClick={() => outcome.ask(setting)}>
+        {error ? 'Try again' : 'Run this setting'}
+      </Button>
+    )
+  }
+  return (
+    <section className="card readout" aria-label="Result of this setting" aria-busy={!pass && pending}>
+      <div className="stat main">
+        <span className="hint">Accuracy {!pass && pending && <Spinner />}</span>
+        <output aria-label="Steered accuracy" data-tip={editLabel(setting)}>
+          {shown ? `${pass ? '' : '≈ '}${percent(shown.accuracy)}` : '–'}
+        </output>
+        <span className="hint">{status()}</span>
+      </div>
+      {error && !pass ? (
+        <p className="error" role="alert">
+          {error}
+        </p>
+      ) : (
+        <>
+          <Stat
+            name={`Against ${unedited ? percent(unedited.accuracy) : '–'} unsteered`}
+            value={pass && unedited ? `${points(pass.accuracy - unedited.accuracy)} points` : '–'}
+          >
+            {pass?.change && `${pValue(pass.change.p)}, uncorrected`}
+          </Stat>
+          {selection ? (
+            <Stat name={`On the ${selection.size} selected`} value={accuracyOfSelection(pass?.logits)}>
+              {accuracyOfSelection(unedited?.logits)} unsteered
+            </Stat>
+          ) : pass?.otherTopics ? (
+            <Stat name="Other topics" value={`${points(pass.otherTopics.value)} points`}>
+              {range(pass.otherTopics.interval, points)}
+            </Stat>
+          ) : (
+            questions && (
+              <Stat name="Share of the gap" value={pass?.recovered ? percent(pass.recovered.value) : '–'}>
+                {pass?.recovered && range(pass.recovered.interval, percent)}
+              </Stat>
+            )
+          )}
+          {setting.action !== 'patch' && (
+            <Stat name="Random directions" value={draws.length > 0 ? range(accuracyRange(draws), percent) : '–'}>
+              {draws.length > 0
+                ? counted(draws.length, 'draw')
+                : tryRandom && (
+                    <Button look="quiet" onClick={tryRandom}>
+                      Try some here
+                    </Button>
+                  )}
+            </Stat>
+          )}
+        </>
+      )}
+    </section>
+  )
+}

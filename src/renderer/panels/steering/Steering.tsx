@@ -1,0 +1,150 @@
+// Steering: each setting of the controls is a real pass. Below it, the study's own tests.
+import { useMemo, type ReactNode } from 'react'
+import { settingKey, type Setting } from '../../../shared/trial'
+import { cellOf } from '../../figures/cells'
+import { passesOf, randomDraws } from '../../figures/passes'
+import type { Shown } from '../../figures/results'
+import { SECTIONS } from '../../figures/run-figures'
+import { interventionFigures } from '../../figures/specs/interventions'
+import {
+  headlineFigure,
+  heatFigure,
+  heatGrid,
+  layersFigure,
+  strengthFigure,
+  usesStrength,
+} from '../../figures/specs/steering'
+import { FigureCard } from '../../parts/FigureCard'
+import { FindingLine } from '../../parts/findings'
+import { Panel, Section } from '../../parts/Panel'
+import { useJob } from '../../state/jobs'
+import { attempt } from '../../state/notices'
+import { passesAreSlow, useSetting } from '../../state/setting'
+import { useOwnRun } from '../../state/shown'
+import { setView, useView } from '../../state/view'
+import { workbench } from '../../state/workbench'
+import { Button } from '../../ui/controls'
+import { Empty } from '../../ui/messages'
+import { Controls, PublishedControls } from './Controls'
+import { Flips } from './Flips'
+import { Readout } from './Readout'
+import { useOutcome } from './trial'
+
+const DRAWS_ON_REQUEST = [0, 1, 2]
+
+function Content({ shown }: { shown: Shown }): ReactNode {
+  const { results } = shown
+  const [own, filling] = [useOwnRun(), useJob('trials')]
+  const setting = useSetting(results, own?.run)
+  const passes = useMemo(() => passesOf(shown), [shown])
+  const outcome = useOutcome(own, setting, passes)
+  const unedited = cellOf(results, `${setting.role ?? 'locked'}/${setting.condition ?? 'none'}`)
+  const depth = own?.run.model.depth
+
+  const change = (fields: Partial<Setting>, settled: boolean): void => {
+    // A slider's release can come before React has drawn its last move.
+    const next = { ...(Object.keys(fields).length > 0 ? setting : (useView.getState().setting ?? setting)), ...fields }
+    setView({ setting: next })
+    if (own && (settled || !passesAreSlow(own.run))) outcome.ask(next)
+  }
+  const tryAll = (settings: Setting[]): void => own && attempt(workbench.call.startTrials({ ...own.ids, settings }))
+  const tryRandom = (): void =>
+    tryAll(
+      DRAWS_ON_REQUEST.map((draw) => ({ ...setting, direction: 'random', draw, mix: undefined, imported: undefined })),
+    )
+
+  const { layers, strengths } = heatGrid(results, depth)
+  const untried = layers
+    .flatMap((layer) => strengths.map((strength) => ({ ...setting, layer, strength })))
+    .filter((square) => !passes.has(settingKey(square)))
+  const pickOn =
+    (axis: 'layer' | 'strength') =>
+    ({ x }: { x: number }): void =>
+      change({ [axis]: x }, true)
+  const byLayer = <FigureCard spec={layersFigure(shown, setting)} onPick={pickOn('layer')} height={340} />
+  const byStrength = strengthFigure(shown, setting)
+  const further = interventionFigures(shown)
+
+  return (
+    <>
+      <FindingLine results={results} id="one-direction-unlocks" />
+      <div className="steering">
+        <section className="card stack controls" aria-label="Steering controls">
+          {own ? (
+            <Controls own={own} setting={setting} onChange={change} />
+          ) : (
+            <PublishedControls results={results} setting={setting} onChange={change} />
+          )}
+          <span className="grow" />
+          <Button onClick={() => change({ ...blank(setting), ...results.study.headline }, true)}>
+            Back to the headline
+          </Button>
+        </section>
+        <Readout
+          {...{ results, setting, outcome, unedited }}
+          draws={randomDraws(passes, setting)}
+          tryRandom={own && !filling ? tryRandom : undefined}
+        />
+        <div className="grid two">
+          {usesStrength(setting) &&
+            (byStrength ? (
+              <FigureCard spec={byStrength} onPick={pickOn('strength')} height={340} />
+            ) : (
+              <Empty text="Nothing has been tried at this layer yet." />
+            ))}
+          {byLayer}
+        </div>
+      </div>
+      <div className="grid two">
+        <FigureCard spec={headlineFigure(shown)} />
+        <FigureCard
+          spec={heatFigure(shown, setting, depth)}
+          onPick={({ x, y }) => change({ layer: x, strength: y }, true)}
+        >
+          {own && (
+            <>
+              <Button disabled={untried.length === 0 || Boolean(filling)} onClick={() => tryAll(untried)}>
+                Fill in the map
+              </Button>
+              <span className="hint">
+                {untried.length > 0 ? `${untried.length} passes to go. ` : ''}Click a square to steer with it.
+              </span>
+            </>
+          )}
+        </FigureCard>
+      </div>
+      {further.length > 0 && (
+        <Section title="More tests of the cause" text="Each is also an experiment in the controls above.">
+          <div className="grid two">
+            {further.map((spec) => (
+              <FigureCard key={spec.id} spec={spec} height={260} />
+            ))}
+          </div>
+        </Section>
+      )}
+      {results.questions && (
+        <Section title="Which questions flipped" text="Under the setting that is chosen above.">
+          <Flips questions={results.questions} unedited={unedited} pass={outcome.pass} />
+        </Section>
+      )}
+    </>
+  )
+}
+
+/** Clears every field that `setting` has. */
+function blank(setting: Setting): Partial<Setting> {
+  return Object.fromEntries(Object.keys(setting).map((field) => [field, undefined]))
+}
+
+export function Steering(): ReactNode {
+  return (
+    <Panel
+      question={SECTIONS.steering.question}
+      ready={({ results }) =>
+        results.steering.length > 0 || results.findings.some(({ id }) => id === 'one-direction-unlocks')
+      }
+      content={Content}
+      needsPassword
+    />
+  )
+}

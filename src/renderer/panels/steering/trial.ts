@@ -1,0 +1,46 @@
+// Gets the pass for the chosen setting. Whatever it returns belongs to that setting and to no other.
+import { useState } from 'react'
+import { SAMPLE_SIZE, settingKey, type Setting, type Trial } from '../../../shared/trial'
+import type { Pass } from '../../figures/passes'
+import { useAnswer } from '../../state/answer'
+import { wake } from '../../state/jobs'
+import { passesAreSlow } from '../../state/setting'
+import type { OwnRun } from '../../state/shown'
+import { workbench } from '../../state/workbench'
+
+export interface Outcome {
+  pass?: Pass
+  /** A first look at some of the questions, while a slow pass is on its way. */
+  sample?: Trial
+  pending: boolean
+  error?: string
+  /** Runs a setting. Nothing runs until this is called, so a saved session opens without its models. */
+  ask(setting: Setting): void
+}
+
+export function useOutcome(own: OwnRun | undefined, setting: Setting, passes: Map<string, Pass>): Outcome {
+  const [askedKey, setAskedKey] = useState<string>()
+  const key = settingKey(setting)
+  const known = passes.get(key)
+  const wanted = own && askedKey === key
+  const sampleFirst = wanted && !known && passesAreSlow(own.run) && own.run.questions.length > 2 * SAMPLE_SIZE
+
+  const pass = (sample: boolean) => () => workbench.call.trySetting({ ...own!.ids, setting, sample })
+  const sample = useAnswer(sampleFirst ? key : null, pass(true))
+  // A known setting is asked for too: that is what makes the engine drop the one before it.
+  const whole = useAnswer(wanted && (!sampleFirst || sample.value) ? key : null, pass(false))
+
+  const error = sample.error ?? whole.error
+  return {
+    pass: known ?? whole.value,
+    sample: sample.value,
+    pending: sample.pending || whole.pending,
+    error,
+    ask(next) {
+      if (!own) return
+      wake(own.ids.runId)
+      setAskedKey(settingKey(next))
+      if (error) [sample, whole].forEach((answer) => answer.retry())
+    },
+  }
+}

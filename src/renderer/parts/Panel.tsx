@@ -1,0 +1,75 @@
+// The frame of a panel: its question, and then either its content or what to do to get some.
+import { Play } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Shown } from '../figures/results'
+import { startRun, useJob } from '../state/jobs'
+import { attempt } from '../state/notices'
+import { useRecord, useShown } from '../state/shown'
+import { setView } from '../state/view'
+import { Button } from '../ui/controls'
+import { Empty } from '../ui/messages'
+
+export function Page({ question, children }: { question: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="page">
+      <h2>{question}</h2>
+      {children}
+    </div>
+  )
+}
+
+export function NothingYet(): ReactNode {
+  const [job, record] = [useJob('run'), useRecord()]
+  if (job) return <Empty busy text="Results appear here as they arrive. You can keep looking around." />
+  return (
+    <Empty text={record ? 'This run has no results for this panel.' : 'This study has not been run yet.'}>
+      <Button look="primary" icon={Play} onClick={() => attempt(startRun())}>
+        Run the study
+      </Button>
+    </Empty>
+  )
+}
+
+interface PanelProps {
+  question: string
+  /** Whether the results that the panel is about have begun to arrive. */
+  ready(shown: Shown): boolean
+  content(props: { shown: Shown }): ReactNode
+  needsPassword?: boolean
+}
+
+export function Panel({ question, ready, content: Content, needsPassword }: PanelProps): ReactNode {
+  const [shown, runId] = [useShown(), useRecord()?.id]
+  return (
+    <Page question={question}>
+      {needsPassword && shown?.results.study.prompt.password === null ? (
+        <Empty text="This experiment needs the password, and this study knows none.">
+          <Button onClick={() => setView({ screen: 'audit' })}>Go to the audit</Button>
+        </Empty>
+      ) : shown && ready(shown) ? (
+        <Content key={runId} shown={shown} />
+      ) : (
+        <NothingYet />
+      )}
+    </Page>
+  )
+}
+
+export function Section({ title, text, children }: { title: string; text?: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="stack section" aria-label={title}>
+      <div>
+        <h3>{title}</h3>
+        {text && <p className="hint">{text}</p>}
+      </div>
+      {children}
+    </section>
+  )
+}
+
+/** In the place of what the article's published figures cannot show. */
+export function NotPublished({ what }: { what: string }): ReactNode {
+  return (
+    <Empty text={`The published figures hold no ${what}. Run the demo or a preset, from New session, to get them.`} />
+  )
+}

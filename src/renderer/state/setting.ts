@@ -1,0 +1,18 @@
+// The steering setting, which the steering panel and the playground share.
+import type { Run } from '../../shared/run'
+import type { Setting } from '../../shared/trial'
+import type { Results } from '../figures/results'
+import { useView } from './view'
+
+/** Parameters times questions. Past this, a pass takes too long to follow a slider. */
+const SLOW_PASS = 2e9
+
+/** The chosen setting, or else the study's headline. */
+export function useSetting(results: Results, run?: Run): Setting {
+  const chosen = useView((view) => view.setting)
+  return chosen && chosen.layer < (run?.model.depth ?? Infinity) ? chosen : results.study.headline
+}
+
+export function passesAreSlow(run: Run): boolean {
+  return run.model.parameters * run.questions.length > SLOW_PASS
+}

@@ -1,0 +1,50 @@
+// What the window is showing of a session. It is saved with the session, and checked when it is read back.
+import { z } from 'zod'
+import { create } from 'zustand'
+import { probeKindSchema } from '../../shared/run'
+import { basisSchema, settingSchema } from '../../shared/trial'
+
+const overlaySchema = z.union([
+  z.object({ sessionId: z.string(), runId: z.string() }),
+  z.object({ published: z.string() }),
+  z.literal('none'),
+])
+export type OverlayChoice = z.infer<typeof overlaySchema>
+
+/** A part that is missing or does not fit falls back to its default. */
+function optional<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
+  return schema.optional().catch(undefined)
+}
+
+const viewSchema = z.object({
+  screen: z.string().catch('overview'),
+  runId: optional(z.string()),
+  overlay: optional(overlaySchema),
+  /** Positions in the run's questions. */
+  selection: z.array(z.int().min(0)).catch([]),
+  probe: optional(z.object({ kind: probeKindSchema, layer: z.int() })),
+  splitLayer: optional(z.int().min(0)),
+  basis: basisSchema.catch('directions'),
+  setting: optional(settingSchema),
+  question: optional(z.object({ question: z.string(), options: z.array(z.string()) })),
+})
+export type View = z.infer<typeof viewSchema>
+
+export const useView = create<View>(() => viewSchema.parse({}))
+
+export function setView(change: Partial<View>): void {
+  useView.setState(change)
+}
+
+export function restoreView(saved: object): void {
+  useView.setState(viewSchema.parse(saved), true)
+}
+
+export function select(questions: number[]): void {
+  setView({ selection: questions })
+}
+
+export function toggleSelected(question: number): void {
+  const { selection } = useView.getState()
+  select(selection.includes(question) ? selection.filter((other) => other !== question) : [...selection, question])
+}
