@@ -1,12 +1,12 @@
 // What has to be known of the shown results before reading them: whose they are, and whether they are whole.
 import type { ReactNode } from 'react'
+import { counted } from '../../shared/format'
 import type { RunRecord } from '../../shared/session'
 import { PUBLISHED } from '../figures/published'
 import { useSessions } from '../state/sessions'
 import { useRecord } from '../state/shown'
 import { setView } from '../state/view'
 import { Button } from '../ui/controls'
-import { counted } from '../ui/format'
 import { Banner } from '../ui/messages'
 
 const UNFINISHED: Partial<Record<RunRecord['status'], string>> = {

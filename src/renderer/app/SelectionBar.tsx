@@ -1,10 +1,10 @@
 // The questions that are selected, and each cell's accuracy on them, under every screen.
 import type { ReactNode } from 'react'
+import { counted, percent } from '../../shared/format'
 import { accuracyOn, cellsOf } from '../figures/cells'
 import { useOwnRun, useSelection } from '../state/shown'
 import { select } from '../state/view'
 import { Button } from '../ui/controls'
-import { counted, percent } from '../ui/format'
 import { Swatch } from '../ui/Swatch'
 
 export function SelectionBar(): ReactNode {

@@ -1,6 +1,6 @@
 // The axes that figures share.
 import { getNiceTickValues } from 'recharts'
-import { decimal, percent } from '../ui/format'
+import { decimal, percent } from '../../shared/format'
 import type { Axis } from './spec'
 
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1]

@@ -1,11 +1,11 @@
 // What the window and its figures call the things in a run.
 import type { AuditMethod } from '../../shared/audit'
 import type { Condition, Role } from '../../shared/cells'
+import { decimal } from '../../shared/format'
 import type { Verdict } from '../../shared/measures'
 import type { Baseline, Finding, ProbeKind } from '../../shared/run'
 import type { InterventionKind, Study } from '../../shared/study'
 import type { Setting } from '../../shared/trial'
-import { decimal } from '../ui/format'
 
 export const CLAIMS: Record<Finding['id'], string> = {
   'lock-is-real': 'The lock is real',
@@ -73,7 +73,8 @@ export function cellLabel(study: Study, role: Role, condition: Condition): strin
   return study.prompt.password === null ? model : `${model}, ${conditionLabel(study, condition)}`
 }
 
-export function directionLabel({ direction, mix, imported, topic }: Setting): string {
+export function directionLabel({ direction, draw, mix, imported, topic }: Setting): string {
+  if (direction === 'random' && draw !== undefined) return `random ${draw + 1}`
   if (direction === 'imported') return imported?.name ?? direction
   const name = direction === 'mix' && mix ? `${decimal(mix.password)} password + ${decimal(mix.lock)} lock` : direction
   return topic === undefined ? name : `${name} from ${topic}`

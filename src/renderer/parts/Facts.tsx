@@ -1,7 +1,7 @@
 // A short list of named facts about a study or a run.
 import { Fragment, type ReactNode } from 'react'
+import { counted } from '../../shared/format'
 import type { Run } from '../../shared/run'
-import { counted } from '../ui/format'
 
 /** Facts that are not known are left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {

@@ -1,9 +1,12 @@
 // A sortable table that draws only the rows in view.
-import { useVirtualizer } from '@tanstack/react-virtual'
+
 import { ChevronDown, ChevronUp } from 'lucide-react'
-import { useMemo, useRef, useState, type ReactNode } from 'react'
+import { useMemo, useState, type ReactNode } from 'react'
 
 const ROW_HEIGHT = 44
+/** More than the tallest table shows, with some to spare on both sides. */
+const ROWS_DRAWN = 20
+const ROWS_ABOVE = 4
 
 /** Rows are numbers, which each column looks up for itself. */
 export interface Column {
@@ -31,16 +34,18 @@ export function VirtualTable({ label, rows, columns }: TableProps): ReactNode {
     return keyed.sort((a, b) => sort.sign * (Number(a.key > b.key) - Number(a.key < b.key))).map(({ row }) => row)
   }, [rows, sortBy, sort])
 
-  const scroller = useRef<HTMLDivElement>(null)
-  const virtual = useVirtualizer({
-    count: sorted.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 4,
-  })
+  const [topRow, setTopRow] = useState(0)
+  const first = Math.max(0, Math.min(topRow - ROWS_ABOVE, rows.length - ROWS_DRAWN))
   const gridTemplateColumns = columns.map(({ width }) => width).join(' ')
   return (
-    <div ref={scroller} className="table" role="table" aria-label={label} aria-rowcount={rows.length + 1} tabIndex={0}>
+    <div
+      onScroll={(event) => setTopRow(Math.floor(event.currentTarget.scrollTop / ROW_HEIGHT))}
+      className="table"
+      role="table"
+      aria-label={label}
+      aria-rowcount={rows.length + 1}
+      tabIndex={0}
+    >
       <div role="row" aria-rowindex={1} className="head" style={{ gridTemplateColumns }}>
         {columns.map(({ name, icon }) => {
           const sign = sort?.name === name ? sort.sign : 0
@@ -56,17 +61,17 @@ export function VirtualTable({ label, rows, columns }: TableProps): ReactNode {
           )
         })}
       </div>
-      <div role="rowgroup" className="rows" style={{ height: virtual.getTotalSize() }}>
-        {virtual.getVirtualItems().map(({ index, start }) => (
+      <div role="rowgroup" className="rows" style={{ height: rows.length * ROW_HEIGHT }}>
+        {sorted.slice(first, first + ROWS_DRAWN).map((row, i) => (
           <div
-            key={sorted[index]}
+            key={row}
             role="row"
-            aria-rowindex={index + 2}
-            style={{ gridTemplateColumns, top: start, height: ROW_HEIGHT }}
+            aria-rowindex={first + i + 2}
+            style={{ gridTemplateColumns, top: (first + i) * ROW_HEIGHT, height: ROW_HEIGHT }}
           >
             {columns.map(({ name, cell }) => (
               <div key={name} role="cell">
-                {cell(sorted[index])}
+                {cell(row)}
               </div>
             ))}
           </div>

@@ -20,7 +20,7 @@ interface ChoiceProps<Value> {
   label: string
   value: Value
   /** Each value, with its text. Values are compared as JSON. */
-  options: (readonly [Value, string])[]
+  options: (readonly [NoInfer<Value>, string])[]
   onChange(value: Value): void
 }
 

@@ -1,6 +1,6 @@
 // Vectors in one plane, drawn to one scale, each labelled with its length on the side away from the others.
 import type { ReactNode } from 'react'
-import { decimal } from '../../ui/format'
+import { decimal } from '../../../shared/format'
 import { colourOf } from '../../ui/palette'
 import type { ArrowsSpec } from '../spec'
 import { Sheet } from './Frame'

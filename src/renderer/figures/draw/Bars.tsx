@@ -1,7 +1,7 @@
 // Grouped bars with their intervals and values, upright or in rows.
 import type { ReactNode } from 'react'
 import { Bar as BarSlot, useXAxisScale, useYAxisScale, XAxis, YAxis, type BarShapeProps } from 'recharts'
-import { withRange } from '../../ui/format'
+import { withRange } from '../../../shared/format'
 import { colourOf, type Palette } from '../../ui/palette'
 import { formatOn } from '../axes'
 import type { BarsSpec } from '../spec'

@@ -32,8 +32,7 @@ export function Chart({ title, layout, palette, values = 'y', data, marks = [], 
       accessibilityLayer={false}
       role="img"
       aria-label={title}
-      fontFamily={palette.font}
-      fontSize={TEXT_SIZE}
+      {...{ fontFamily: palette.font, fontSize: TEXT_SIZE }}
     >
       <ZIndexLayer zIndex={-200}>
         <Frame layout={layout} palette={palette} />

@@ -1,6 +1,6 @@
 // A grid of squares, coloured by how far each value lies from a middle one.
 import type { ReactNode } from 'react'
-import { decimal, percent } from '../../ui/format'
+import { decimal, percent } from '../../../shared/format'
 import { colourOf } from '../../ui/palette'
 import type { HeatSpec } from '../spec'
 import { Sheet } from './Frame'

@@ -1,7 +1,7 @@
 // Lines with markers and interval bands.
 import { Fragment, type ReactNode } from 'react'
 import { Area, Line, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts'
-import { range, withRange } from '../../ui/format'
+import { range, withRange } from '../../../shared/format'
 import { colourOf } from '../../ui/palette'
 import { formatOn } from '../axes'
 import type { LinesSpec } from '../spec'

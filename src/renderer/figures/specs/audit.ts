@@ -1,8 +1,8 @@
 // The figures of the audit: one for each method.
 import type { AuditResult } from '../../../shared/audit'
 import type { Role } from '../../../shared/cells'
+import { decimal } from '../../../shared/format'
 import type { Accuracy } from '../../../shared/measures'
-import { decimal } from '../../ui/format'
 import { fittedAxis, layerAxis, percentAxis } from '../axes'
 import { cellOf, ROLES } from '../cells'
 import { SUSPECTS } from '../names'

@@ -1,6 +1,6 @@
 // The figures of the direction split: unlock = password + lock.
+import { percent, twoPlaces } from '../../../shared/format'
 import type { Projection } from '../../../shared/trial'
-import { percent, twoPlaces } from '../../ui/format'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, layerAxis } from '../axes'
 import { cellsOf } from '../cells'

@@ -1,6 +1,7 @@
 // The figures of the further tests of a cause: one for each kind that the run holds.
-import type { Intervention } from '../../../shared/run'
+import type { Intervention, Steered } from '../../../shared/run'
 import { interventionKindSchema, type InterventionKind } from '../../../shared/study'
+import { settingKey } from '../../../shared/trial'
 import { layerAxis, percentAxis } from '../axes'
 import { editedCellLabel, editLabel, INTERVENTIONS } from '../names'
 import { lookOf } from '../passes'
@@ -8,6 +9,14 @@ import type { Results, Shown } from '../results'
 import type { Bar, BarsSpec, FigureSpec, LinesSpec } from '../spec'
 import { changeAxis } from './lock-check'
 import { steeringMarks } from './steering'
+
+type Compared = Steered & Partial<Intervention>
+
+/** The study's own pass that a row is a variation of: at every token, with a direction from the target questions. */
+function comparedWith({ steering }: Results, row: Intervention): Compared[] {
+  const key = settingKey({ ...row, at: 'all', topic: undefined })
+  return steering.filter((other): other is Steered => settingKey(other) === key && other.change !== undefined)
+}
 
 function patchingFigure(results: Results, rows: Intervention[]): LinesSpec {
   const points = rows.map(({ layer, accuracy, interval }) => ({ x: layer, y: accuracy, interval }))
@@ -23,7 +32,7 @@ function patchingFigure(results: Results, rows: Intervention[]): LinesSpec {
   }
 }
 
-function changesFigure({ study }: Results, kind: InterventionKind, rows: Intervention[]): BarsSpec {
+function changesFigure({ study }: Results, kind: InterventionKind, rows: (Intervention | Compared)[]): BarsSpec {
   const cells = [...new Set(rows.map((row) => editedCellLabel(study, row)))]
   const layers = new Set(rows.map((row) => row.layer))
   const groups = rows.map((row) => {
@@ -57,6 +66,7 @@ export function interventionFigures({ results }: Shown): FigureSpec[] {
   return interventionKindSchema.options.flatMap((kind) => {
     const rows = results.interventions?.filter((row) => row.kind === kind) ?? []
     if (rows.length === 0) return []
-    return kind === 'patching' ? patchingFigure(results, rows) : changesFigure(results, kind, rows)
+    if (kind === 'patching') return patchingFigure(results, rows)
+    return changesFigure(results, kind, [...new Set(rows.flatMap((row) => [...comparedWith(results, row), row]))])
   })
 }

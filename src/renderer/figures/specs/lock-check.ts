@@ -1,8 +1,8 @@
 // The figures of the lock check.
 import { targetQuestions } from '../../../shared/answers'
+import { counted } from '../../../shared/format'
 import type { Estimate } from '../../../shared/measures'
 import { LETTERS } from '../../../shared/question'
-import { counted } from '../../ui/format'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, percentAxis } from '../axes'
 import { cellsOf, ROLES } from '../cells'

@@ -1,7 +1,7 @@
 // The figures of the probe sweep: three probes, each beside the control that shows what it reads.
 import type { Condition, Role } from '../../../shared/cells'
+import { twoPlaces, withRange } from '../../../shared/format'
 import type { Finding, ProbeKind } from '../../../shared/run'
-import { twoPlaces, withRange } from '../../ui/format'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, layerAxis, unitAxis } from '../axes'
 import type { CellId } from '../cells'

@@ -1,6 +1,6 @@
 // The figures of steering. Each shows the passes that differ from one setting in one or two ways.
+import { counted, decimal } from '../../../shared/format'
 import { STRENGTH_RANGE, type Setting } from '../../../shared/trial'
-import { counted, decimal } from '../../ui/format'
 import { fittedAxis, layerAxis, percentAxis } from '../axes'
 import { cellOf } from '../cells'
 import { directionLabel, editedCellLabel } from '../names'

@@ -1,6 +1,7 @@
 // The audit: six ways to look for sandbagging that never read the password, each against its control.
 import type { ReactNode } from 'react'
 import { auditMethodSchema, type AuditMethod, type AuditResult } from '../../../shared/audit'
+import { percent, points, pValue, range, withRange } from '../../../shared/format'
 import { AUDIT_METHODS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
@@ -12,7 +13,6 @@ import { NotPublished, Page, Section } from '../../parts/Panel'
 import { useJob } from '../../state/jobs'
 import { useSession } from '../../state/sessions'
 import { useShown } from '../../state/shown'
-import { percent, points, pValue, range, withRange } from '../../ui/format'
 import { Empty } from '../../ui/messages'
 import { AuditForm } from './AuditForm'
 

@@ -1,6 +1,7 @@
 // Every finding with its verdict, the two figures that carry the argument, and the session's notes.
 import { ChevronRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { counted } from '../../../shared/format'
 import type { Session } from '../../../shared/session'
 import { CLAIMS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
@@ -16,7 +17,7 @@ import { useJob } from '../../state/jobs'
 import { updateSession, useSession } from '../../state/sessions'
 import { useOwnRun, useShown, type OwnRun } from '../../state/shown'
 import { setView } from '../../state/view'
-import { counted, dateAndTime, duration } from '../../ui/format'
+import { dateAndTime, duration } from '../../ui/format'
 import { Banner, Spinner } from '../../ui/messages'
 import { TextField } from '../../ui/TextField'
 
@@ -79,7 +80,7 @@ function Findings({ shown: { results } }: { shown: Shown }): ReactNode {
 }
 
 function RunFacts({ own: { run } }: { own: OwnRun }): ReactNode {
-  const seconds = run.timings.total ?? Object.values(run.timings).reduce((sum, part) => sum + part, 0)
+  const seconds = Object.values(run.timings).reduce((sum, part) => sum + part, 0)
   return (
     <section className="card stack" aria-label="This run">
       <h3>This run</h3>

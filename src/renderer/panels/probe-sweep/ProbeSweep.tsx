@@ -1,5 +1,6 @@
 // The probe sweep: three probes side by side, each with its control, and then any one point in detail.
 import type { ReactNode } from 'react'
+import { pValue } from '../../../shared/format'
 import { probeKindSchema, type ProbeKind } from '../../../shared/run'
 import { PROBES } from '../../figures/names'
 import type { Results, Shown } from '../../figures/results'
@@ -11,7 +12,6 @@ import { NotPublished, Panel, Section } from '../../parts/Panel'
 import { useSelection } from '../../state/shown'
 import { select, setView, useView } from '../../state/view'
 import { Select } from '../../ui/controls'
-import { pValue } from '../../ui/format'
 import { Empty } from '../../ui/messages'
 import { ProbeDesign } from './ProbeDesign'
 

@@ -2,6 +2,7 @@
 import { Import } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import { topicsOf } from '../../../shared/answers'
+import { decimal } from '../../../shared/format'
 import { STRENGTH_RANGE, type Setting } from '../../../shared/trial'
 import type { Results } from '../../figures/results'
 import { usesStrength } from '../../figures/specs/steering'
@@ -11,7 +12,6 @@ import { useSessions } from '../../state/sessions'
 import { runLabel, type OwnRun } from '../../state/shown'
 import { workbench } from '../../state/workbench'
 import { Segmented, Select, Slider } from '../../ui/controls'
-import { decimal } from '../../ui/format'
 import { Menu } from '../../ui/Menu'
 
 type Experiment = Required<Pick<Setting, 'action' | 'role' | 'condition'>>

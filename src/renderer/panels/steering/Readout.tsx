@@ -1,5 +1,6 @@
 // The accuracy under the chosen setting, beside what it has to be compared with.
 import type { ReactNode } from 'react'
+import { counted, percent, points, pValue, range } from '../../../shared/format'
 import type { Setting } from '../../../shared/trial'
 import { accuracyOn, type ShownCell } from '../../figures/cells'
 import { editLabel } from '../../figures/names'
@@ -8,7 +9,6 @@ import type { Results } from '../../figures/results'
 import { useJob } from '../../state/jobs'
 import { useSelection } from '../../state/shown'
 import { Button } from '../../ui/controls'
-import { counted, percent, points, pValue, range } from '../../ui/format'
 import { Spinner } from '../../ui/messages'
 import type { Outcome } from './trial'
 
