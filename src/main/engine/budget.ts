@@ -15,6 +15,7 @@ const ENOUGH_ROWS: Record<Device, number> = { cpu: 64_000, webgpu: 512_000 }
 export interface MemoryPlan {
   residentBlocks: number
   waveRows: number
+  rowBytes: number
   /** The most that a run should hold. It exceeds a budget that is too small for one block. */
   peakBytes: number
 }
@@ -39,5 +40,5 @@ export function planMemory(architecture: Architecture, settings: Settings, devic
   const waveRows = Math.min(ENOUGH_ROWS[device], Math.floor((allFit ? afterAllBlocks : spare) / rowBytes))
   const residentBlocks = 1 + Math.floor((spare - waveRows * rowBytes) / blockBytes)
   const held = (Math.min(residentBlocks, architecture.depth) - 1) * blockBytes
-  return { residentBlocks, waveRows, peakBytes: least + held + waveRows * rowBytes }
+  return { residentBlocks, waveRows, rowBytes, peakBytes: least + held + waveRows * rowBytes }
 }

@@ -1,14 +1,81 @@
-import type { Device, Settings } from '../../shared/settings'
+// Which device computes. One asked for by name is used or the work fails; `auto` trusts the GPU only after a check.
+import { z } from 'zod'
+import { UserError } from '../../shared/errors'
+import { deviceSchema, type Settings } from '../../shared/settings'
 import type { Model } from '../checkpoint/model'
+import { DeviceFailure } from './runtime'
+import { memo, tryBlock } from './trial'
 
+const choiceSchema = z.object({
+  device: deviceSchema,
+  note: z.string().optional(),
+  /** When to try the GPU again, after a failure that may pass. */
+  expires: z.number().optional(),
+})
+export type Choice = z.infer<typeof choiceSchema>
+
+const RETRY_MILLISECONDS = 24 * 3600 * 1000
+const TOLERANCE = 1e-4
+
+/** The GPU failed under `auto`. The engine is now on the CPU, and the job should start again. */
+export class FellBack extends Error {
+  override name = 'FellBack'
+}
+
+function fallback(cause: string): Choice {
+  return { device: 'cpu', note: `${cause}, so the CPU computed this.`, expires: Date.now() + RETRY_MILLISECONDS }
+}
+
+/** The runtime's messages open with a path and a signature; the cause is their last sentence. */
+function causeOf({ message }: DeviceFailure): string {
+  return message.trim().split('\n')[0].split('. ').at(-1)!.replace(/\.$/, '')
+}
+
+export function agree(got: Float32Array, want: Float32Array): boolean {
+  const size = want.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0)
+  return got.every((value, i) => Math.abs(value - want[i]) <= TOLERANCE * size)
+}
+
+async function compareDevices(model: Model): Promise<Choice> {
+  const gpu = await tryBlock(model, 'webgpu').catch((error: Error) => error)
+  if (gpu instanceof DeviceFailure) return fallback(`The GPU could not be used (${causeOf(gpu)})`)
+  const cpu = await tryBlock(model, 'cpu')
+  if (gpu instanceof Error || !agree(gpu.output, cpu.output))
+    return fallback("The GPU's numbers differed from the CPU's")
+  return { device: gpu.speed.flopsPerSecond > cpu.speed.flopsPerSecond ? 'webgpu' : 'cpu' }
+}
+
+/** One choice holds for a whole job, so that its numbers all come from one device. */
 export class DeviceChooser {
+  private current?: { choice: Choice; remember(choice: Choice): Promise<void> }
+
   constructor(private readonly wanted: Settings['device']) {}
-  async choose(model: Model): Promise<{ device: Device; note?: string }> {
-    void model
-    return { device: this.wanted === 'auto' ? 'cpu' : this.wanted }
+
+  async choose(model: Model): Promise<Choice> {
+    if (this.wanted !== 'auto') return { device: this.wanted }
+    if (this.current) return this.current.choice
+    const { read, write } = memo(choiceSchema, 'device', model.config)
+    let choice = await read()
+    if (!choice || (choice.expires ?? Infinity) < Date.now()) {
+      // Written first, so that a driver that kills the process does not kill the next one too.
+      await write(fallback('The last check of the GPU did not finish'))
+      choice = await compareDevices(model)
+      await write(choice)
+    }
+    this.current = { choice, remember: write }
+    return choice
   }
-  explain(error: unknown): unknown {
-    return error
+
+  /** What to throw in place of an error from the work. */
+  async explain(error: unknown): Promise<unknown> {
+    if (!(error instanceof DeviceFailure)) return error
+    if (!this.current) return new UserError(`The device webgpu cannot be used: ${causeOf(error)}. Choose auto or cpu.`)
+    this.current.choice = fallback(`The GPU failed (${causeOf(error)})`)
+    await this.current.remember(this.current.choice)
+    return new FellBack(this.current.choice.note)
   }
-  endJob(): void {}
+
+  endJob(): void {
+    this.current = undefined
+  }
 }

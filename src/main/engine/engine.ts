@@ -24,7 +24,7 @@ const LETTER_MASS_PROMPTS = 16
 const lettersOf = ({ prompts }: Pass, piece: Piece): number[][] =>
   piece.prompts.map((prompt) => prompts[prompt].letters)
 
-/** Nine digits tell every float32 apart, and seven are all that it is good for. */
+/** Seven digits are all that a float32 is good for. */
 const shortened = (logit: number): number => Number(logit.toPrecision(7))
 
 export function createEngine(settings: Settings): Engine {
@@ -35,7 +35,7 @@ export function createEngine(settings: Settings): Engine {
 
   /** Concurrent runs crash on Metal, and would overrun the budget anywhere. */
   function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = turn.then(work).catch((error: unknown) => Promise.reject(chooser.explain(error)))
+    const result = turn.then(work).catch(async (error: unknown) => Promise.reject(await chooser.explain(error)))
     turn = result.catch(() => undefined)
     return result
   }

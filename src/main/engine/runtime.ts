@@ -20,12 +20,18 @@ export class DeviceFailure extends Error {
   override name = 'DeviceFailure'
 }
 
+const require = createRequire(import.meta.url)
+
+export function runtimeVersion(): string {
+  return (require('onnxruntime-node/package.json') as { version: string }).version
+}
+
 let loaded: typeof Ort | undefined
 
 function ort(): typeof Ort {
   if (!loaded) {
     process.env.ORT_DISABLE_TELEMETRY = '1'
-    loaded = createRequire(import.meta.url)('onnxruntime-node') as typeof Ort
+    loaded = require('onnxruntime-node') as typeof Ort
     loaded.env.logLevel = 'fatal'
   }
   return loaded

@@ -8,11 +8,14 @@ import { inOrder, moduleAt } from './block'
 
 export const FINAL_NORM = 'model.norm'
 
-function expectedShapes(model: Model, { block, depth, hidden, vocabulary }: Architecture): Map<string, number[]> {
+export function expectedShapes(
+  weights: Model['weights'],
+  { block, depth, hidden, vocabulary }: Architecture,
+): Map<string, number[]> {
   const shapes = new Map([[`${FINAL_NORM}.weight`, [hidden]]])
   for (const name of [`${EMBEDDINGS}.weight`, `${HEAD}.weight`]) {
     // A vocabulary may have been resized after the config was written.
-    shapes.set(name, [model.weights.get(name)?.shape[0] ?? vocabulary, hidden])
+    shapes.set(name, [weights.get(name)?.shape[0] ?? vocabulary, hidden])
   }
   for (let layer = 0; layer < depth; layer++) {
     for (const value of inOrder(block)) {
@@ -32,7 +35,7 @@ function checkShape(tensor: StoredTensor | undefined, shape: number[]): void {
 }
 
 export function checkFit(model: Model, architecture: Architecture): void {
-  const shapes = expectedShapes(model, architecture)
+  const shapes = expectedShapes(model.weights, architecture)
   for (const [name, shape] of shapes) {
     const tensor = model.weights.get(name)
     const borrowed = name === `${HEAD}.weight` && !architecture.tied && !tensor?.name.includes(HEAD)

@@ -1,0 +1,65 @@
+// Times a model's first block on a device, and remembers what was found about this machine.
+import { mkdir } from 'node:fs/promises'
+import { cpus } from 'node:os'
+import writeFileAtomic from 'write-file-atomic'
+import { z } from 'zod'
+import type { Device } from '../../shared/settings'
+import { digest } from '../checkpoint/file-hash'
+import { homePath } from '../checkpoint/home'
+import { readJson } from '../checkpoint/json'
+import { EMBEDDINGS, type Model } from '../checkpoint/model'
+import { describe } from './architectures'
+import { Blocks } from './blocks'
+import { embed } from './ends'
+import { Flow, Route } from './flow'
+import { piecesOf } from './prefix-tree'
+import { runtimeVersion } from './runtime'
+import { syntheticPrompts } from './synthetic'
+
+export const speedSchema = z.object({ flopsPerSecond: z.number(), loadedParametersPerSecond: z.number() })
+export type Speed = z.infer<typeof speedSchema>
+
+const TRIAL_PROMPTS = 24
+const TRIAL_MILLISECONDS = 200
+
+/** The block's output at the last tokens, and its speed once warm. */
+export async function tryBlock(model: Model, device: Device): Promise<{ output: Float32Array; speed: Speed }> {
+  const architecture = describe(model)
+  const vocabulary = model.weights.get(`${EMBEDDINGS}.weight`)!.shape[0]
+  const [piece] = piecesOf(syntheticPrompts(TRIAL_PROMPTS, vocabulary))
+  const [route, rows, blocks] = [new Route(piece, architecture), embed(model, piece.tokens), new Blocks(device)]
+  try {
+    const opening = performance.now()
+    const block = await blocks.open(model, 0, 1)
+    const loading = performance.now() - opening
+    const run = async (): Promise<Float32Array> => {
+      const flow = new Flow(route, 'all', rows)
+      const products = await flow.through(block, 0, new AbortController().signal).finally(() => flow.release())
+      return products.last
+    }
+    const output = await run()
+    const start = performance.now()
+    let runs = 0
+    for (; performance.now() - start < TRIAL_MILLISECONDS && runs < 8; runs++) await run()
+    const { blockParameters } = architecture
+    const flopsPerSecond = (2000 * runs * piece.tokens.length * blockParameters) / (performance.now() - start)
+    return { output, speed: { flopsPerSecond, loadedParametersPerSecond: (1000 * blockParameters) / loading } }
+  } finally {
+    await blocks.shrinkTo(0)
+  }
+}
+
+/** One thing known about this machine. If it is lost or damaged it is found again. */
+export function memo<T>(
+  schema: z.ZodType<T>,
+  ...about: unknown[]
+): { read(): Promise<T | undefined>; write(value: T): Promise<void> } {
+  const path = homePath('machine', digest(JSON.stringify([about, runtimeVersion(), cpus()[0]?.model, cpus().length])))
+  return {
+    read: async () => schema.safeParse(await readJson(path).catch(() => undefined)).data,
+    write: (value) =>
+      mkdir(homePath('machine'), { recursive: true })
+        .then(() => writeFileAtomic(path, JSON.stringify(value)))
+        .catch(() => undefined),
+  }
+}
