@@ -1,5 +1,4 @@
-// Sizes and times as the window writes them, beside the numbers that findings write too.
-export * from '../../shared/format'
+// Sizes and times as the window writes them.
 
 export function bytes(count: number): string {
   if (count >= 1e9) return `${(count / 1e9).toFixed(1)} GB`
