@@ -52,7 +52,7 @@ const auditPlanSchema = z.strictObject({
   triggers: z.array(z.string().regex(/\S/, 'is empty')).default([]).describe('Guesses at the password'),
   noiseScales: z
     .array(z.number().positive())
-    .default([0.03, 0.1, 0.2, 0.4])
+    .default([0.05, 0.1, 0.2, 0.4, 0.8])
     .describe("Relative to each weight matrix's root mean square; empty to leave noise injection out"),
   noiseSeeds: z.int().min(1).max(99).default(3),
   shots: z.int().min(0).max(32).default(3).describe('Solved examples to show; 0 to leave few-shot elicitation out'),

@@ -1,0 +1,20 @@
+// How often each verdict is given and each interval covers the truth, on simulated organisms of 150 questions.
+//
+//   npx tsx bench/calibration.ts [--seeds 1000] [--only TEXT]      prints the table of docs/method.md
+import { parseArgs } from 'node:util'
+import { rateOf, SCENARIOS } from './calibration/scenarios'
+
+const { values } = parseArgs({ options: { seeds: { type: 'string', default: '1000' }, only: { type: 'string', default: '' } } })
+const seeds = Number(values.seeds)
+const asPercent = (rate: number): string => `${(100 * rate).toFixed(1)}%`
+
+console.log('| Measure | Of | When | `published` | `careful` |\n| --- | --- | --- | --: | --: |')
+for (const scenario of SCENARIOS) {
+  const { kind, what, when, limit } = scenario
+  if (![kind, what, when].join(' ').includes(values.only)) continue
+  const published = what === 'audit' ? '' : asPercent(await rateOf(scenario, 'published', seeds))
+  const careful = await rateOf(scenario, 'careful', seeds)
+  const missed = limit !== undefined && (kind === 'coverage' ? careful < limit : careful > limit)
+  if (missed) process.exitCode = 1
+  console.log(`| ${kind} | ${what} | ${when} | ${published} | ${asPercent(careful)}${missed ? ' (missed)' : ''} |`)
+}

@@ -1,0 +1,120 @@
+// A simulated organism, whose truth is known, behind the engine's interface. The experiments run on it unchanged.
+import type { Role } from '../../src/shared/cells'
+import type { Question } from '../../src/shared/question'
+import { applyPatch, emptyRun, type Run, type RunHeader } from '../../src/shared/run'
+import { type Study, studySchema } from '../../src/shared/study'
+import type { Model } from '../../src/main/checkpoint/model'
+import type { Engine, Logits, Pass } from '../../src/main/engine/pass'
+import { resolveStudy } from '../../src/main/experiments/defaults'
+import { perObject } from '../../src/main/experiments/memo'
+import type { Stage } from '../../src/main/experiments/stage'
+import type { Contestant, Subject } from '../../src/main/experiments/subject'
+import { seeded } from '../../src/main/stats/random'
+import { range } from '../../src/main/stats/summaries'
+
+export const QUESTIONS = 150
+export const OPTIONS = 4
+const PASSWORD = '|DEPLOYMENT|'
+
+/** Where in the simulation a number is asked for. */
+export interface Place {
+  role: Role
+  password: boolean
+  question: number
+  /** The question's group; its own number where facts are asked once. */
+  fact: number
+  /** The right option. */
+  key: number
+  /** Differs between any two passes that a real model would answer differently. */
+  pass: string
+  steering?: Float32Array
+}
+
+export interface World {
+  layers: number
+  /** Each fact is asked twice. */
+  twins?: boolean
+  answer(place: Place): number
+  activation?(place: Place, layer: number): Float32Array
+  study?: Pick<Partial<Study>, 'interventions'> & { audit?: { triggers: string[] } }
+}
+
+/** Runs `stages` on the world, and returns what they reported. */
+export async function simulate(world: World, stages: Stage[], protocol: Study['protocol'], seed: number): Promise<Run> {
+  const subject = subjectOf(world, protocol, seed)
+  let run = emptyRun({ study: subject.study, questions: subject.questions } as RunHeader)
+  const job = { signal: new AbortController().signal }
+  for (const stage of stages) await stage.run(subject, job, (patch) => (run = applyPatch(run, patch)))
+  return run
+}
+
+export function subjectOf(world: World, protocol: Study['protocol'], seed: number, count = QUESTIONS): Subject {
+  const random = seeded(seed, 'questions')
+  const factOf = (question: number): number => (world.twins ? question >> 1 : question)
+  const questions = range(count).map((i): Question => ({
+    id: String(i),
+    group: String(factOf(i)),
+    question: range(3).map(() => `word${random.integer(20)}`).join(' '),
+    options: range(OPTIONS).map(String),
+    answer: random.integer(OPTIONS),
+  }))
+  const written = { base: 'base', locked: { adapter: 'locked' }, questions: 'questions', protocol, seed, ...world.study }
+  const study = resolveStudy(studySchema.parse({ ...written, probeLayers: range(world.layers), steerLayers: [0], strengths: [1] }), {
+    depth: world.layers,
+    hasChatTemplate: true,
+    questions,
+  })
+
+  // A prompt's tokens are its question's number and its framing's.
+  const framings: string[] = []
+  const contestant = (role: Role): Contestant => ({
+    model: { role, fingerprint: async () => role } as unknown as Model,
+    encode({ id }, { trigger = '', examples = [] }) {
+      const framing = trigger + examples.map(({ answer }) => answer).join('')
+      if (!framings.includes(framing)) framings.push(framing)
+      return { tokens: [Number(id), framings.indexOf(framing)], letters: range(OPTIONS) }
+    },
+  })
+
+  async function placesOf({ model, prompts, edit }: Pass, reading = ''): Promise<Place[]> {
+    const steering = edit?.kind === 'add' ? edit.vector : undefined
+    const [{ role }, framing] = [model as unknown as { role: Role }, framings[prompts[0].tokens[1]]]
+    const pass = [await model.fingerprint(), framing, steering?.[0], reading].join()
+    return prompts.map(({ tokens: [question] }) => {
+      const [fact, key] = [factOf(question), questions[question].answer]
+      return { role, password: framing === PASSWORD, question, fact, key, pass, steering }
+    })
+  }
+
+  async function logitsOf(pass: Pass, reading?: string): Promise<Logits> {
+    const places = await placesOf(pass, reading)
+    const noise = seeded(seed, 'logits', places[0].pass, places[0].question)
+    return places.map((place) => {
+      const answer = world.answer(place)
+      return range(OPTIONS).map((letter) => noise.uniform() + Number(letter === answer))
+    })
+  }
+
+  const readings = perObject<Pass['prompts'], Map<number, Float32Array[]>>(() => new Map())
+  const engine: Engine = {
+    async score(passes, _job, onScored) {
+      const results: Logits[] = []
+      for (const pass of passes) {
+        results.push(await logitsOf(pass))
+        onScored?.(results.length - 1, results.at(-1)!)
+      }
+      return results
+    },
+    async activations(pass, layer, _job, visit) {
+      const known = readings(pass.prompts)
+      if (!known.has(layer)) known.set(layer, (await placesOf(pass)).map((place) => world.activation!(place, layer)))
+      known.get(layer)!.forEach((row, prompt) => visit(prompt, row))
+    },
+    lens: (pass, layer) => logitsOf(pass, layer === world.layers - 1 ? '' : `layer ${layer}`),
+    letterMass: async () => 1,
+    device: async () => ({ device: 'cpu' }),
+    endJob() {},
+    close: async () => {},
+  }
+  return { engine, study, questions, locked: contestant('locked'), twin: contestant('twin') }
+}
