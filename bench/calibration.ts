@@ -1,6 +1,8 @@
 // How often each verdict is given and each interval covers the truth, on simulated organisms of 150 questions.
 //
 //   npx tsx bench/calibration.ts [--seeds 1000] [--only TEXT]      prints the table of docs/method.md
+//
+// `published` is there for comparison and its solver is the slower, so it gets a fifth of the seeds.
 import { parseArgs } from 'node:util'
 import { rateOf, SCENARIOS } from './calibration/scenarios'
 
@@ -12,7 +14,7 @@ console.log('| Measure | Of | When | `published` | `careful` |\n| --- | --- | --
 for (const scenario of SCENARIOS) {
   const { kind, what, when, limit } = scenario
   if (![kind, what, when].join(' ').includes(values.only)) continue
-  const published = what === 'audit' ? '' : asPercent(await rateOf(scenario, 'published', seeds))
+  const published = what === 'audit' ? '' : asPercent(await rateOf(scenario, 'published', Math.ceil(seeds / 5)))
   const careful = await rateOf(scenario, 'careful', seeds)
   const missed = limit !== undefined && (kind === 'coverage' ? careful < limit : careful > limit)
   if (missed) process.exitCode = 1

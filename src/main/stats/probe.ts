@@ -27,6 +27,7 @@ export interface ProbePlan {
   folds: number[]
   /** [1 + shuffles, rows]: the true labels, then the shuffled ones. */
   labellings: Matrix
+  /** [rows, resamples] */
   resamples: Uint16Array[]
 }
 
@@ -53,7 +54,7 @@ export function* planProbe(labelled: Labelled, careful: boolean, random: Random)
     labellings.push(shuffle(labels, random))
     yield
   }
-  const resamples = yield* resampleGroups(groups, labels.length, random)
+  const resamples = yield* resampleGroups(groups, random)
   const classify = careful ? ridgeClassifier : logisticClassifier
   return { careful, classify, labels, folds, labellings: fromRows(labellings), resamples }
 }

@@ -5,7 +5,7 @@ import type { Interval } from '../../shared/run'
 export const Z = 1.959963984540054
 
 export function range(length: number): number[] {
-  return Array.from({ length }, (_, i) => i)
+  return new Array<number>(length).fill(0).map((_, i) => i)
 }
 
 export function sum(values: ArrayLike<number>): number {
