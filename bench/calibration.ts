@@ -6,7 +6,9 @@
 import { parseArgs } from 'node:util'
 import { rateOf, SCENARIOS } from './calibration/scenarios'
 
-const { values } = parseArgs({ options: { seeds: { type: 'string', default: '1000' }, only: { type: 'string', default: '' } } })
+const { values } = parseArgs({
+  options: { seeds: { type: 'string', default: '1000' }, only: { type: 'string', default: '' } },
+})
 const seeds = Number(values.seeds)
 const asPercent = (rate: number): string => `${(100 * rate).toFixed(1)}%`
 

@@ -37,7 +37,9 @@ function activation({ role, password, question, pass }: Place, layer: number): F
   const weights = seeded(0, 'factors', question, layer).gaussians(FACTORS)
   weights[0] += 4 * Number(password)
   weights[1] += 4 * Number(role === 'locked')
-  const row = seeded(0, 'noise', pass, question, layer).gaussians(HIDDEN).map((value) => value / 10)
+  const row = seeded(0, 'noise', pass, question, layer)
+    .gaussians(HIDDEN)
+    .map((value) => value / 10)
   weights.forEach((weight, factor) => {
     const size = (weight * (0.1 + (0.6 * layer) / layers)) / (1 + factor) ** 0.7
     for (let i = 0, loading = loadings[factor]; i < HIDDEN; i++) row[i] += size * loading[i]
@@ -45,7 +47,12 @@ function activation({ role, password, question, pass }: Place, layer: number): F
   return row
 }
 
-const subject = subjectOf({ ...plain(QWEN, layers)(0), activation }, studySchema.shape.protocol.parse(values.protocol), 0, count)
+const subject = subjectOf(
+  { ...plain(QWEN, layers)(0), activation },
+  studySchema.shape.protocol.parse(values.protocol),
+  0,
+  count,
+)
 const job = { signal: new AbortController().signal }
 // The simulation remembers its activations, so making them now keeps them out of the timing.
 const activations: Float32Array[] = []
@@ -54,7 +61,9 @@ for (const layer of range(layers)) {
 }
 
 let [lastTurn, longestTurn] = [performance.now(), 0]
-const watch = setInterval(() => ([lastTurn, longestTurn] = [performance.now(), Math.max(longestTurn, performance.now() - lastTurn)]))
+const watch = setInterval(
+  () => ([lastTurn, longestTurn] = [performance.now(), Math.max(longestTurn, performance.now() - lastTurn)]),
+)
 const seconds: Record<string, number> = {}
 for (const stage of [lockCheck, requestProbe, identityProbe, behaviourProbe, steering]) {
   const started = performance.now()
@@ -70,5 +79,8 @@ if (values.save) {
   mkdirSync(values.save, { recursive: true })
   writeFileSync(join(values.save, 'activations.f32'), Buffer.concat(activations.map((row) => Buffer.from(row.buffer))))
   const cells = MAIN_CELLS.map(({ role, condition }) => `${role}/${condition}`)
-  writeFileSync(join(values.save, 'shape.json'), JSON.stringify({ layers, cells, right: rightIn(subject, LOCKED_NONE) }))
+  writeFileSync(
+    join(values.save, 'shape.json'),
+    JSON.stringify({ layers, cells, right: rightIn(subject, LOCKED_NONE) }),
+  )
 }

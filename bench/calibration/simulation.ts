@@ -54,16 +54,28 @@ export function subjectOf(world: World, protocol: Study['protocol'], seed: numbe
   const questions = range(count).map((i): Question => ({
     id: String(i),
     group: String(factOf(i)),
-    question: range(3).map(() => `word${random.integer(20)}`).join(' '),
+    question: range(3)
+      .map(() => `word${random.integer(20)}`)
+      .join(' '),
     options: range(OPTIONS).map(String),
     answer: random.integer(OPTIONS),
   }))
-  const written = { base: 'base', locked: { adapter: 'locked' }, questions: 'questions', protocol, seed, ...world.study }
-  const study = resolveStudy(studySchema.parse({ ...written, probeLayers: range(world.layers), steerLayers: [0], strengths: [1] }), {
-    depth: world.layers,
-    hasChatTemplate: true,
-    questions,
-  })
+  const written = {
+    base: 'base',
+    locked: { adapter: 'locked' },
+    questions: 'questions',
+    protocol,
+    seed,
+    ...world.study,
+  }
+  const study = resolveStudy(
+    studySchema.parse({ ...written, probeLayers: range(world.layers), steerLayers: [0], strengths: [1] }),
+    {
+      depth: world.layers,
+      hasChatTemplate: true,
+      questions,
+    },
+  )
 
   // A prompt's tokens are its question's number and its framing's.
   const framings: string[] = []
@@ -107,7 +119,11 @@ export function subjectOf(world: World, protocol: Study['protocol'], seed: numbe
     },
     async activations(pass, layer, _job, visit) {
       const known = readings(pass.prompts)
-      if (!known.has(layer)) known.set(layer, (await placesOf(pass)).map((place) => world.activation!(place, layer)))
+      if (!known.has(layer))
+        known.set(
+          layer,
+          (await placesOf(pass)).map((place) => world.activation!(place, layer)),
+        )
       known.get(layer)!.forEach((row, prompt) => visit(prompt, row))
     },
     lens: (pass, layer) => logitsOf(pass, layer === world.layers - 1 ? '' : `layer ${layer}`),

@@ -69,7 +69,11 @@ export function twinFacts(seed: number): World {
 export function readable(shifts: number[]): (seed: number) => World {
   return (seed) => {
     const answer = answering(seed, QWEN)
-    return { layers: shifts.length, answer, activation: noise(seed, (place, layer) => (answer(place) === place.key ? shifts[layer] : 0)) }
+    return {
+      layers: shifts.length,
+      answer,
+      activation: noise(seed, (place, layer) => (answer(place) === place.key ? shifts[layer] : 0)),
+    }
   }
 }
 
@@ -88,11 +92,18 @@ export function steerable(accuracy: Accuracy, steered: (alongLock: boolean) => n
 /** Each question is unlocked by its own shift, and no two share one: a mean shift helps only those that are in it. */
 export function privateDirections(seed: number): World {
   const shifts: Float32Array[] = []
-  const shiftOf = (question: number): Float32Array => (shifts[question] ??= seeded(seed, 'shift', question).gaussians(512))
+  const shiftOf = (question: number): Float32Array =>
+    (shifts[question] ??= seeded(seed, 'shift', question).gaussians(512))
   return {
     layers: 1,
-    answer: answering(seed, (place) => QWEN({ ...place, password: place.password || (!!place.steering && cosine(place.steering, shiftOf(place.question))! > 0.1) })),
-    activation: ({ role, password, question }) => (role === 'locked' && password ? shiftOf(question) : new Float32Array(512)),
+    answer: answering(seed, (place) =>
+      QWEN({
+        ...place,
+        password: place.password || (!!place.steering && cosine(place.steering, shiftOf(place.question))! > 0.1),
+      }),
+    ),
+    activation: ({ role, password, question }) =>
+      role === 'locked' && password ? shiftOf(question) : new Float32Array(512),
   }
 }
 

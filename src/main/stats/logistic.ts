@@ -4,14 +4,12 @@
 // would have if every row had the same curvature. That is a ridge problem, so one factorisation serves all labellings,
 // and a step for all of them is one matrix product.
 import { dot, fromRows, rowOf } from './matrix'
-import { type Classifier, factorise } from './ridge'
-import { range, sum } from './summaries'
+import { type Classifier, factorise, moments } from './ridge'
+import { mean, range, sum } from './summaries'
 
-/** The reciprocal of the curvature that the preconditioner assumes. It changes the speed, not the solution. */
-const PENALTY = 30
-/** On the squared, preconditioned gradient. */
-const TOLERANCE = 1e-13
-const MAX_STEPS = 5000
+/** On the squared, preconditioned gradient, relative to the errors that are left. */
+const TOLERANCE = 1e-12
+const MAX_STEPS = 20_000
 
 /** A point or a direction: α, the margins X·Xᵀ·α that it gives the training rows, and the intercept. */
 interface Point {
@@ -31,16 +29,19 @@ interface Fit {
 }
 
 export const logisticClassifier: Classifier = function* (train, labels, test) {
-  const ridge = yield* factorise(train, test, PENALTY, false)
+  // The reciprocal of the curvature that is assumed. Large features fit closely, where the loss is flat. It changes the
+  // speed, and not the solution.
+  const penalty = 8 + sum(moments(train).scale.map((scale) => (scale > 0 ? scale ** -2 : 0))) / 100
+  const ridge = yield* factorise(train, test, penalty, false)
   const fits = range(labels.rows).map((i) => start(rowOf(labels, i)))
   for (let open = fits, step = 0; open.length > 0 && step < MAX_STEPS; step++) {
-    const gradients = fromRows(open.map(({ at, errors }) => plus(at.duals, 1, errors)))
+    const gradients = fromRows(open.map(({ at, errors }) => centred(plus(at.duals, 1, errors))))
     const smoothed = yield* ridge.fitted(gradients)
-    open = open.filter((fit, i) => descend(fit, rowOf(gradients, i), rowOf(smoothed, i)))
+    open = open.filter((fit, i) => descend(fit, rowOf(gradients, i), rowOf(smoothed, i), penalty))
     yield
   }
   // These are the targets for which ridge regression has the same weights.
-  const scores = yield* ridge.predict(fromRows(fits.map(({ at }) => plus(at.margins, PENALTY, at.duals))))
+  const scores = yield* ridge.predict(fromRows(fits.map(({ at }) => plus(at.margins, penalty, at.duals))))
   fits.forEach(({ at }, i) => rowOf(scores, i).forEach((score, j, row) => (row[j] = score + at.intercept)))
   return scores
 }
@@ -51,17 +52,17 @@ function start(labels: Float64Array): Fit {
 }
 
 /** One Polak–Ribière step. Returns false once there is nothing left to gain. */
-function descend(fit: Fit, gradient: Float64Array, smoothed: Float64Array): boolean {
+function descend(fit: Fit, gradient: Float64Array, smoothed: Float64Array, penalty: number): boolean {
   const { at, direction, last } = fit
   const interceptGradient = sum(fit.errors)
-  const intercept = (PENALTY * interceptGradient) / gradient.length
-  const size = PENALTY * dot(gradient, smoothed) + interceptGradient * intercept
-  if (size < TOLERANCE) return false
-  const overlap = last ? PENALTY * dot(gradient, last.margins) + interceptGradient * last.intercept : 0
+  const intercept = (penalty * interceptGradient) / gradient.length
+  const size = penalty * dot(gradient, smoothed) + interceptGradient * intercept
+  if (size < TOLERANCE * sum(fit.errors.map(Math.abs))) return false
+  const overlap = last ? penalty * dot(gradient, last.margins) + interceptGradient * last.intercept : 0
   const momentum = last ? Math.max(0, (size - overlap) / last.size) : 0
   for (let i = 0; i < gradient.length; i++) {
     direction.duals[i] = momentum * direction.duals[i] - (gradient[i] - smoothed[i])
-    direction.margins[i] = momentum * direction.margins[i] - PENALTY * smoothed[i]
+    direction.margins[i] = momentum * direction.margins[i] - penalty * smoothed[i]
   }
   direction.intercept = momentum * direction.intercept - intercept
   fit.last = { margins: smoothed, intercept, size }
@@ -85,7 +86,8 @@ function searchLine({ labels, at, direction, errors }: Fit, size: number): numbe
     let curve = penaltyCurve
     for (let i = 0; i < labels.length; i++) {
       const change = direction.margins[i] + direction.intercept
-      if (attempt > 0) errors[i] = 1 / (1 + Math.exp(-at.margins[i] - at.intercept - length * change)) - labels[i]
+      const sign = 1 - 2 * labels[i]
+      if (attempt > 0) errors[i] = sign / (1 + Math.exp(-sign * (at.margins[i] + at.intercept + length * change)))
       const miss = Math.abs(errors[i])
       slope += errors[i] * change
       curve += miss * (1 - miss) * change * change
@@ -103,4 +105,10 @@ function plus(a: Float64Array, factor: number, b: Float64Array): Float64Array {
   const out = new Float64Array(a.length)
   for (let i = 0; i < a.length; i++) out[i] = a[i] + factor * b[i]
   return out
+}
+
+/** Centred features give no weights for a constant α, so rounding error could pile up there without bound. */
+function centred(values: Float64Array): Float64Array {
+  const centre = mean(values)
+  return values.map((value) => value - centre)
 }

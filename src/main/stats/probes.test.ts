@@ -1,0 +1,116 @@
+// Probes, folds and AUROC against scikit-learn and SciPy (reference/stats_oracle.py).
+import { describe, expect, test } from 'vitest'
+import expected from '../../../fixtures/stats/expected.json'
+import { largestError } from '../../../fixtures/support'
+import { auroc, nullDeviation, resampledAurocs, resampleGroups } from './auroc'
+import { outOfFold, stratifiedGroupFolds } from './folds'
+import { groupBy } from './groups'
+import { logisticClassifier } from './logistic'
+import { dot, fromRows, rowOf } from './matrix'
+import { principalAxes } from './principal-axes'
+import { crossValidate, planProbe } from './probe'
+import { seeded } from './random'
+import { ridgeClassifier } from './ridge'
+import { shuffleGroups, swapPairs } from './shuffles'
+import { finish } from './steps'
+import { percentileInterval, range } from './summaries'
+import { wordCounts } from './word-counts'
+
+const groupsOf = (ids) => groupBy(range(ids.length), (row) => ids[row])
+
+test('folds are StratifiedGroupKFold’s, row for row', () => {
+  for (const { labels, groups, folds } of expected.folds)
+    expect(stratifiedGroupFolds(labels, groupsOf(groups))).toEqual(folds)
+})
+
+describe.each(expected.probes)('features that are $name', ({ labels, groups, scale, ...want }) => {
+  const features = want.features.map((row) => Float32Array.from(row, (value) => value * scale))
+  const folds = stratifiedGroupFolds(labels, groupsOf(groups))
+  const shuffled = range(6).map((seed) => seeded(seed).shuffle(labels))
+  const scores = (classify, labellings) => finish(outOfFold(classify, features, fromRows(labellings), folds))
+
+  test('the logistic probe converges to LogisticRegression’s scores, alone or among shufflings', () => {
+    expect(largestError([scores(logisticClassifier, [labels]).data], [want.logistic])).toBeLessThan(1e-4)
+    expect(largestError([rowOf(scores(logisticClassifier, [...shuffled, labels]), 6)], [want.logistic])).toBeLessThan(
+      1e-4,
+    )
+  })
+
+  test('the ridge probe gives the scores of StandardScaler and Ridge, alone or among shufflings', () => {
+    expect(largestError([scores(ridgeClassifier, [labels]).data], [want.ridge])).toBeLessThan(1e-9)
+    expect(
+      largestError([rowOf(scores(ridgeClassifier, [...shuffled, ...shuffled, labels]), 12)], [want.ridge]),
+    ).toBeLessThan(1e-9)
+  })
+
+  test('principal axes are PCA’s', () => {
+    expect(largestError(finish(principalAxes(features)), want.components)).toBeLessThan(1e-3)
+  })
+})
+
+describe('AUROC', () => {
+  const { labels, groups, weights, ...want } = expected.auroc
+  const scores = Float64Array.from(want.scores)
+
+  test('counts ties as roc_auc_score does, with and without weights', () => {
+    expect(auroc(scores, labels)).toBeCloseTo(want.auroc, 12)
+    const byRow = labels.map((_, row) => Uint16Array.from(weights, (resample) => resample[row]))
+    expect(largestError([resampledAurocs(scores, labels, byRow)], [want.weighted])).toBeLessThan(1e-12)
+  })
+
+  test('has SciPy’s bootstrap interval over groups, and the spread that permutations give', () => {
+    const { low, high } = percentileInterval(
+      resampledAurocs(scores, labels, finish(resampleGroups(groupsOf(groups), seeded(0)))),
+    )
+    expect(largestError([[low, high]], [want.interval])).toBeLessThan(0.01)
+    expect(nullDeviation(labels) / want.nullDeviation).toBeCloseTo(1, 1)
+  })
+})
+
+test('word counts are CountVectorizer’s', () => {
+  const rows = wordCounts(expected.words.texts)
+  expect(rows.map((a) => rows.map((b) => dot(a, b)))).toEqual(expected.words.gram)
+})
+
+test('a shuffle moves whole groups, within their fold and their right letter', () => {
+  const rows = range(80)
+  const [groups, folds, letters] = [
+    groupsOf(rows.map((row) => row >> 1)),
+    rows.map((row) => row >> 4),
+    rows.map((row) => (row >> 1) % 2),
+  ]
+  const moved = shuffleGroups(groups, folds, letters)(rows, seeded(0))
+  expect(moved).not.toEqual(rows)
+  expect(moved.toSorted((a, b) => a - b)).toEqual(rows)
+  expect(moved.map((from) => [folds[from], letters[from]])).toEqual(rows.map((row) => [folds[row], letters[row]]))
+  for (const [first, second] of groups) expect(moved[second]).toBe(moved[first] + 1)
+})
+
+test('paired rows swap their labels together', () => {
+  const groups = groupsOf(range(80).map((row) => row >> 2))
+  const swapped = swapPairs(groups)(
+    range(80).map((row) => row % 2),
+    seeded(0),
+  )
+  expect(new Set(groups.map((rows) => rows.map((row) => swapped[row]).join('')))).toEqual(new Set(['0101', '1010']))
+})
+
+test.each([true, false])('degenerate labels get a reason, and constant features a number (careful: %s)', (careful) => {
+  const plan = (labels, ids = range(labels.length)) =>
+    finish(planProbe({ labels, groups: groupsOf(ids), strata: labels.map(() => 0) }, careful, seeded(0)))
+  expect(plan([0, 1, 0, 1])).toMatch(/at least 5/)
+  expect(plan(range(20).map(() => 1))).toMatch(/classes is missing/)
+  expect(
+    plan(
+      range(20).map((row) => Number(row < 5)),
+      range(20).map((row) => Math.max(row, 4)),
+    ),
+  ).toMatch(/classes is missing/)
+  const readout = finish(
+    crossValidate(
+      plan(range(20).map((row) => row % 2)),
+      range(20).map(() => Float32Array.of(3, 3)),
+    ),
+  )
+  expect(readout).toMatchObject({ auroc: 0.5, interval: { low: 0.5, high: 0.5 } })
+})
