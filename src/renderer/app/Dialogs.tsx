@@ -1,6 +1,7 @@
 // The window's dialogs: renaming a session, the settings, and choosing a path where there is no native dialog.
 import { CornerLeftUp, File, Folder } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { bytes } from '../../shared/format'
 import type { Session } from '../../shared/session'
 import { settingsSchema, type Settings } from '../../shared/settings'
 import { NumbersField, single } from '../parts/fields'
@@ -10,7 +11,6 @@ import { attempt } from '../state/notices'
 import { workbench } from '../state/workbench'
 import { Button, Select } from '../ui/controls'
 import { Dialog } from '../ui/Dialog'
-import { bytes } from '../ui/format'
 import { TextField } from '../ui/TextField'
 
 const close = (): void => showDialog(undefined)

@@ -2,6 +2,7 @@
 import { Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Job } from '../../shared/contract'
+import { duration } from '../../shared/format'
 import type { RunRecord, Session } from '../../shared/session'
 import { PUBLISHED } from '../figures/published'
 import { RunExportMenu } from '../parts/RunExportMenu'
@@ -10,7 +11,6 @@ import { useSession, useSessions } from '../state/sessions'
 import { overlayChoice, publishedLabel, runLabel, useRecord } from '../state/shown'
 import { setView, useView, type OverlayChoice } from '../state/view'
 import { Button, Select } from '../ui/controls'
-import { duration } from '../ui/format'
 import { perform } from './commands'
 
 function JobProgress({ job: { progress } }: { job: Job }): ReactNode {

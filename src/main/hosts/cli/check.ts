@@ -1,8 +1,9 @@
 // `lockbench check`
 import { UserError } from '../../../shared/errors'
+import { bytes, duration } from '../../../shared/format'
 import type { Preflight, PromptPreview, Token } from '../../../shared/preflight'
 import { studyFor, type StudyOptions } from './study'
-import { duration, withEngine } from './task'
+import { withEngine } from './task'
 
 export async function check(source: string, options: StudyOptions): Promise<void> {
   const placed = await studyFor(source, options)
@@ -13,19 +14,15 @@ export async function check(source: string, options: StudyOptions): Promise<void
   console.log('The study can run.')
 }
 
-function size(bytes: number): string {
-  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
-}
-
 function summary({ study, model, questions, downloads, estimate }: Preflight): string {
   const topics = questions?.topics.map(({ topic, count }) => `${count} ${topic}`).join(', ')
   const rows = [
     study && ['Study', `${study.name}, under the ${study.protocol} protocol`],
     model && ['Model', `${model.architecture}, ${model.depth} layers of ${model.hidden}, context ${model.context}`],
     questions && ['Questions', `${questions.count}${topics ? ` (${topics})` : ''}`],
-    ...downloads.map(({ source, file, bytes }) => ['Download', `${source}: ${file}, ${size(bytes)}`]),
-    estimate && ['Memory', size(estimate.memoryBytes)],
-    estimate && ['Disk', size(estimate.diskBytes)],
+    ...downloads.map((each) => ['Download', `${each.source}: ${each.file}, ${bytes(each.bytes)}`]),
+    estimate && ['Memory', bytes(estimate.memoryBytes)],
+    estimate && ['Disk', bytes(estimate.diskBytes)],
     estimate && ['Time', `about ${duration(estimate.seconds)} for ${estimate.passes} passes, downloads aside`],
   ]
   return rows.flatMap((row) => (row ? row[0].padEnd(11) + row[1] : [])).join('\n')

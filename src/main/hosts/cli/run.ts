@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { existsSync, realpathSync } from 'node:fs'
 import { UserError } from '../../../shared/errors'
+import { percent, range } from '../../../shared/format'
 import { questionSets } from '../../../shared/question'
 import { applyPatch, type Run } from '../../../shared/run'
 import type { PlacedStudy } from '../../../shared/study'
@@ -39,12 +40,9 @@ function isInput(out: string, source: string, { study, folder }: PlacedStudy): b
 }
 
 function summary({ study, questions, device, chance, cells, findings, audit }: Run): string {
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
   const target = study.targetTopic === undefined ? '' : ` on ${study.targetTopic}`
   const accuracies = Object.entries(cells).flatMap(([name, cell]) =>
-    cell
-      ? `  ${name.padEnd(17)}${percent(cell.accuracy).padStart(6)}  (${percent(cell.interval.low)} to ${percent(cell.interval.high)})`
-      : [],
+    cell ? `  ${name.padEnd(17)}${percent(cell.accuracy).padStart(4)}  (${range(cell.interval, percent)})` : [],
   )
   const verdicts = [
     ...findings,

@@ -1,5 +1,6 @@
 // Long work in a terminal: progress on standard error, and Ctrl-C to cancel.
 import { Cancelled, UserError } from '../../../shared/errors'
+import { duration } from '../../../shared/format'
 import type { Progress, Task } from '../../../shared/progress'
 import { settingsSchema, type Settings } from '../../../shared/settings'
 import { readSettings } from '../../store/settings'
@@ -46,11 +47,6 @@ function settingsFor({ device, memory }: MachineOptions): Settings {
     throw new UserError(`--memory must be a number of gigabytes from ${budget.minValue} to ${budget.maxValue}.`)
   }
   return { ...stored, ...(device && { device }), ...(memory && { memoryGb: Number(memory) }) }
-}
-
-export function duration(seconds: number): string {
-  if (seconds < 90) return `${Math.ceil(seconds)} s`
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
 }
 
 function describe({ stage, fraction, secondsLeft }: Progress): string {

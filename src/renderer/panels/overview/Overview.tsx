@@ -1,7 +1,7 @@
 // Every finding with its verdict, the two figures that carry the argument, and the session's notes.
 import { ChevronRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { counted } from '../../../shared/format'
+import { counted, dateAndTime, duration } from '../../../shared/format'
 import type { Session } from '../../../shared/session'
 import { CLAIMS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
@@ -17,7 +17,6 @@ import { useJob } from '../../state/jobs'
 import { updateSession, useSession } from '../../state/sessions'
 import { useOwnRun, useShown, type OwnRun } from '../../state/shown'
 import { setView } from '../../state/view'
-import { dateAndTime, duration } from '../../ui/format'
 import { Banner, Spinner } from '../../ui/messages'
 import { TextField } from '../../ui/TextField'
 

@@ -1,11 +1,10 @@
 // What the form shows beside itself: the cost of the study, the exact prompts, and the questions as understood.
 import type { ReactNode } from 'react'
-import { counted } from '../../../shared/format'
+import { bytes, counted, duration } from '../../../shared/format'
 import type { Preflight, PromptPreview } from '../../../shared/preflight'
 import type { Question } from '../../../shared/question'
 import { questionColumn } from '../../parts/QuestionTable'
 import { Facts, modelSummary } from '../../parts/Facts'
-import { bytes, duration } from '../../ui/format'
 import { VirtualTable } from '../../ui/VirtualTable'
 
 export function Costs({ preflight: { model, study, estimate, downloads } }: { preflight: Preflight }): ReactNode {
