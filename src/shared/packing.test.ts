@@ -34,3 +34,19 @@ test('a mistake keeps its class, message and field', () => {
   expect(bug).not.toBeInstanceOf(UserError)
   expect(bug.stack).toContain('packing.test.ts')
 })
+
+test('a block is an ordinary array to whatever first reads it, and a change to it is not lost', () => {
+  for (const value of [[[1, 2], [3]], Array.from({ length: 300 }, (_, i) => i / 7)]) {
+    const uses = [
+      Object.keys,
+      JSON.stringify,
+      (array) => [...array],
+      (array) => 1 in array,
+      (array) => [].concat(array),
+    ]
+    for (const use of uses) expect(use(roundTrip(roundTrip(value)))).toEqual(use(value))
+    const changed = roundTrip(value)
+    changed[0] = value[1]
+    expect([...roundTrip(changed)]).toEqual([value[1], ...value.slice(1)])
+  }
+})
