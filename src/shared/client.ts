@@ -30,7 +30,16 @@ export interface Client {
 export async function connect(): Promise<Client> {
   const bridge = (window as { lockbench?: Bridge }).lockbench
   const events = new EventTarget()
-  const emit: Listener<Events>['emit'] = (name, detail) => void events.dispatchEvent(new CustomEvent(name, { detail }))
+  // The desktop may open a window in order to tell it one of these, so they wait for their first listener.
+  const unheard = new Map<string, Event[]>([
+    ['command', []],
+    ['showSession', []],
+  ])
+  const emit: Listener<Events>['emit'] = (name, detail) => {
+    const event = new CustomEvent(name, { detail })
+    unheard.get(name)?.push(event)
+    events.dispatchEvent(event)
+  }
   const port =
     bridge ??
     (await openSocket((error) => {
@@ -45,6 +54,8 @@ export async function connect(): Promise<Client> {
     on(name, listener) {
       const handle = (event: Event): void => listener((event as CustomEvent).detail)
       events.addEventListener(name, handle)
+      unheard.get(name)?.forEach(handle)
+      unheard.delete(name)
       return () => events.removeEventListener(name, handle)
     },
     async save(name, content) {

@@ -57,7 +57,7 @@ export const callSchemas = {
   // rejects with `Cancelled`. A setting that the run or its trials already hold returns at once.
   trySetting: ofRun.extend({ setting: settingSchema, sample: z.boolean().optional() }),
   askQuestion: ofRun.extend({
-    question: questionSchema.pick({ question: true, options: true }),
+    question: questionSchema.pick({ question: true, options: true }).strip(),
     setting: settingSchema.optional(),
   }),
   projectActivations: ofRun.extend({ layer, basis: basisSchema }),
@@ -77,7 +77,7 @@ export const callSchemas = {
 }
 
 interface Results {
-  about: { version: string; folder: string; defaultMemoryGb: number; presets: string[] }
+  about: { version: string; folder: string; defaultMemoryGb: number }
   listPresets: (PlacedStudy & { name: string; title: string; description: string; downloadBytes: number })[]
   readStudy: PlacedStudy
   readQuestions: Question[]

@@ -117,6 +117,10 @@ const sourceSchema = z.object({
 })
 export type SourceRecord = z.infer<typeof sourceSchema>
 
+export function sourceOf(sources: SourceRecord[], role: string): SourceRecord | undefined {
+  return sources.find((source) => source.role === role)
+}
+
 export const runSchema = z.object({
   format: z.literal(1),
   device: deviceSchema,

@@ -16,7 +16,7 @@ export interface Sessions {
   get(id: string): Session
   /** Stores a copy under a new id. */
   add(session: Omit<Session, 'id' | 'createdAt'>): Session
-  /** A change that cannot be written throws, and is not made. */
+  /** A change that cannot be written throws, but holds while the session stays open, so it can be saved elsewhere. */
   change(id: string, change: SessionChange): void
   remove(id: string): void
   restore(id: string): void
@@ -37,7 +37,9 @@ export function openSessions(): Sessions {
     const held = open.get(id)
     if (held?.stamp === stamp) return held.session
     const session = readSession(folderOf(id), id)
-    open.set(id, { session, stamp })
+    // Another process's run may end in a kill, which leaves no trace in the folder.
+    if (session.runs.some(isRunning)) open.delete(id)
+    else open.set(id, { session, stamp })
     return session
   }
 
@@ -66,8 +68,11 @@ export function openSessions(): Sessions {
     },
     change(id, change) {
       const session = applyChange(get(id), change)
-      writeChange(folderOf(id), session, change)
-      open.set(id, { session, stamp: stampOf(id) })
+      try {
+        writeChange(folderOf(id), session, change)
+      } finally {
+        if (open.has(id)) open.set(id, { session, stamp: stampOf(id) })
+      }
     },
     remove(id) {
       if (existsSync(folderOf(id))) move(folderOf(id), trashOf(id))
@@ -79,9 +84,11 @@ export function openSessions(): Sessions {
   }
 }
 
+const isRunning = ({ status }: RunRecord): boolean => status === 'running'
+
 /** Nothing is making the copy of a run. */
 function atRest(record: RunRecord): RunRecord {
-  return record.status === 'running' ? { ...record, status: 'interrupted' } : record
+  return isRunning(record) ? { ...record, status: 'interrupted' } : record
 }
 
 function idsIn(folder: string): string[] {

@@ -3,6 +3,9 @@ import type { Task } from '../../shared/progress'
 import type { ArgumentOf, PieceOf, ResultOf, WorkName } from './engine-work'
 import { recordAt, type Parts, type RunAddress } from './parts'
 
+/** Waiting for a superseded pass to stop is quicker than opening the models again. */
+const SUPERSEDED_PATIENCE_MS = 30_000
+
 export interface Turn<Piece = never> {
   signal?: AbortSignal
   /** True unless set: someone is waiting for the answer. */
@@ -18,7 +21,7 @@ export function consult<Name extends WorkName>(
   { signal = new AbortController().signal, urgent = true, onPiece }: Turn<PieceOf<Name>> = {},
 ): Promise<ResultOf<Name>> {
   return parts.queue({ signal, urgent }, async (): Promise<ResultOf<Name>> => {
-    const order = { signal, onProgress() {}, patient: true }
+    const order = { signal, onProgress() {}, patienceMs: urgent ? SUPERSEDED_PATIENCE_MS : undefined }
     if (!(await parts.engine.call('holds', at.runId, order))) await reopen(parts, at)
     return parts.engine.call(name, argument, { ...order, onPiece })
   })

@@ -12,13 +12,11 @@ import { ENGINE_ENVIRONMENT, ENGINE_EXEC_ARGV } from '../engine/process-options'
 import type { Child, Parent } from './engine-main'
 import type { ArgumentOf, PieceOf, ResultOf, WorkName } from './engine-work'
 
-const PATIENCE_MS = 1000
-
 export interface Order<Piece> extends Task {
   /** Partial results, as they come. If this throws, the work is stopped and fails with that error. */
   onPiece?(piece: Piece): void
-  /** Whether to wait for cancelled work to stop however long it takes, and so keep the open models. */
-  patient?: boolean
+  /** How long cancelled work has to stop before the process is killed, and its open models lost. A second unless set. */
+  patienceMs?: number
 }
 
 export interface EngineProcess {
@@ -79,7 +77,7 @@ export function createEngineProcess(settingsNow: () => Settings, onDeath?: (mess
   async function call<Name extends WorkName>(
     name: Name,
     argument: ArgumentOf<Name>,
-    { signal, onProgress, onPiece, patient }: Order<PieceOf<Name>>,
+    { signal, onProgress, onPiece, patienceMs = 1000 }: Order<PieceOf<Name>>,
   ): Promise<ResultOf<Name>> {
     const settings = settingsNow()
     if (started && !isDeepStrictEqual(started.settings, settings)) await stop()
@@ -92,7 +90,7 @@ export function createEngineProcess(settingsNow: () => Settings, onDeath?: (mess
       if (reason) return
       reason = why
       if (!peer.$closed) void peer.$callEvent('cancel')
-      if (!patient) kill = setTimeout(stop, PATIENCE_MS)
+      kill = setTimeout(stop, patienceMs)
     }
     const cancel = (): void => interrupt(new Cancelled())
     const handlers = { progress: onProgress, piece: onPiece }

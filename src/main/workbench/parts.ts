@@ -30,11 +30,14 @@ export interface RunAddress {
   runId: string
 }
 
-/** Saves a change, and tells the windows. */
+/** Saves a change, and tells the windows even if the disk is full. */
 export function change({ sessions, emit }: Parts, sessionId: string, change: SessionChange): void {
-  sessions.change(sessionId, change)
-  emit('sessionChanged', { sessionId, change })
-  if (showsInList(change)) emit('sessions', sessions.list())
+  try {
+    sessions.change(sessionId, change)
+  } finally {
+    emit('sessionChanged', { sessionId, change })
+    if (showsInList(change)) emit('sessions', sessions.list())
+  }
 }
 
 function showsInList(change: SessionChange): boolean {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
-import type { Run, SourceRecord } from '../../shared/run'
+import { sourceOf, type Run } from '../../shared/run'
 import type { PlacedStudy, Study } from '../../shared/study'
 import { resolvePath } from '../checkpoint/locate'
 import type { Engine } from '../engine/pass'
@@ -33,10 +33,6 @@ export async function relocated({ study, folder }: PlacedStudy): Promise<PlacedS
     [...ROLES, 'questions' as const].every((field) => isDeepStrictEqual(other[field], study[field]))
   const preset = isLost ? (await presets()).find((preset) => sameFiles(preset.study)) : undefined
   return { study, folder: preset?.folder ?? folder }
-}
-
-export function sourceOf(sources: SourceRecord[], role: string): SourceRecord | undefined {
-  return sources.find((source) => source.role === role)
 }
 
 /** A branch on the hub may have moved on since. */

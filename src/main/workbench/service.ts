@@ -16,7 +16,7 @@ import { createEngineProcess } from './engine-process'
 import { fileCalls, type Host } from './file-calls'
 import { createJobs } from './jobs'
 import type { Handlers, Parts } from './parts'
-import { PRESET_NAMES, presets } from './presets'
+import { presets } from './presets'
 import { createNewest, createQueue } from './queue'
 import { runCalls } from './run-calls'
 import { sessionCalls } from './session-calls'
@@ -63,7 +63,6 @@ export function createWorkbench(folder: string): Workbench {
       version,
       folder,
       defaultMemoryGb: budgetBytes(settingsSchema.parse({})) / 1e9,
-      presets: PRESET_NAMES,
     }),
     listPresets: presets,
     readStudy: ({ source }) => readStudy(source),

@@ -1,14 +1,13 @@
 // Directions on their way between runs: as a safetensors file, or straight from another run on the same base.
 import { basename } from 'node:path'
 import { UserError } from '../../shared/errors'
-import type { Run } from '../../shared/run'
+import { sourceOf, type Run } from '../../shared/run'
 import type { Setting } from '../../shared/trial'
 import { resolvePath } from '../checkpoint/locate'
 import { encodeSafetensors, readFloats, readHeader, readRows } from '../checkpoint/safetensors'
 import { checkLayer } from '../experiments/defaults'
 import { consult } from './consult'
 import { recordAt, type Parts, type RunAddress } from './parts'
-import { sourceOf } from './reopen-study'
 
 type Imported = NonNullable<Setting['imported']>
 

@@ -85,7 +85,7 @@ async function offerReload(contents: WebContents): Promise<void> {
   contents.reload()
 }
 
-/** Resolves at the page's first call, by when it is listening. */
+/** Resolves at the page's first call, by when its client is listening. */
 function connect(workbench: Workbench, window: BrowserWindow): Promise<void> {
   const contents = window.webContents
   return new Promise((resolve) => {
