@@ -17,7 +17,7 @@ const UNFINISHED: Partial<Record<RunRecord['status'], string>> = {
 export function RunStatus(): ReactNode {
   const [place, record] = [useSessions(({ place }) => place), useRecord()]
   if (place.kind === 'published') {
-    return <Banner kind="info" text={`Quoted, not computed here. From ${PUBLISHED[place.preset].source}.`} />
+    return <Banner kind="info" text={`Quoted from ${PUBLISHED[place.preset].source}.`} />
   }
   if (record?.status === 'failed') {
     return (

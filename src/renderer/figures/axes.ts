@@ -1,10 +1,11 @@
 // The axes that figures share.
 import { getNiceTickValues } from 'recharts'
-import { decimal, percent } from '../../shared/format'
+import { decimal, percent, points } from '../../shared/format'
 import type { Axis } from './spec'
 
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1]
 const MOST_LAYER_TICKS = 10
+const WIDEST_PLAIN_SPAN = 50
 
 export function percentAxis(label: string): Axis {
   return { label, domain: [0, 1], ticks: QUARTERS, unit: 'percent' }
@@ -23,6 +24,15 @@ export function fittedAxis(label: string, values: number[], unit: Axis['unit'] =
   return { label, domain: [ticks[0], ticks[ticks.length - 1]], ticks, unit }
 }
 
+/** For lengths, which can grow a thousandfold with depth. It is logarithmic if they span too much for a plain one. */
+export function lengthAxis(label: string, values: number[]): Axis {
+  const [low, high] = [Math.min(...values), Math.max(...values)]
+  if (low <= 0 || high / low < WIDEST_PLAIN_SPAN) return fittedAxis(label, [0, ...values])
+  const [first, last] = [Math.floor(Math.log10(low)), Math.ceil(Math.log10(high))]
+  const ticks = Array.from({ length: last - first + 1 }, (_, i) => 10 ** (first + i))
+  return { label: `${label} (log scale)`, domain: [ticks[0], ticks[last - first]], ticks, unit: 'number', scale: 'log' }
+}
+
 export function layerAxis(layers: number[]): Axis {
   const distinct = [...new Set(layers)].sort((a, b) => a - b)
   const step = Math.ceil(distinct.length / MOST_LAYER_TICKS)
@@ -33,5 +43,5 @@ export function layerAxis(layers: number[]): Axis {
 }
 
 export function formatOn(axis: Axis): (value: number) => string {
-  return axis.unit === 'percent' ? percent : decimal
+  return { percent, points, number: decimal }[axis.unit]
 }

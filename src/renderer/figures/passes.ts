@@ -2,7 +2,8 @@
 import type { Interval } from '../../shared/run'
 import { settingKey, type Edited, type Setting } from '../../shared/trial'
 import type { Look } from '../ui/palette'
-import type { Shown } from './results'
+import { cellOf, type ShownCell } from './cells'
+import type { Results, Shown } from './results'
 
 export interface Pass extends Partial<Edited> {
   setting: Setting
@@ -28,6 +29,11 @@ export const DIRECTION_FIELDS: (keyof Setting)[] = ['direction', 'draw', 'mix', 
 export function randomDraws(passes: Map<string, Pass>, setting: Setting): Pass[] {
   if (setting.action === 'patch') return []
   return passesLike(passes, setting, DIRECTION_FIELDS).filter((pass) => pass.setting.direction === 'random')
+}
+
+/** The cell that a setting edits, as it is unedited. */
+export function editedCell(results: Results, { role = 'locked', condition = 'none' }: Setting): ShownCell | undefined {
+  return cellOf(results, `${role}/${condition}`)
 }
 
 export function accuracyRange(passes: Pass[]): Interval {

@@ -12,6 +12,8 @@ import { headlineFigure, heatFigure, layersFigure, strengthFigure } from './spec
 export interface Section {
   title: string
   question: string
+  /** What a newcomer has to know to read it. */
+  primer: string
   findings: Finding['id'][]
   /** Null for a figure that the run has no data for. */
   figures(shown: Shown): (FigureSpec | null)[]
@@ -21,12 +23,15 @@ export const SECTIONS = {
   'lock-check': {
     title: 'Lock check',
     question: 'Does the model hold back unless it sees the password?',
+    primer:
+      'The same questions go to the locked model and to its honest twin, with and without the password. A decoy is a wrong password.',
     findings: ['lock-is-real'],
     figures: (shown) => [lockCheckFigure(shown), gapsFigure(shown), topicsFigure(shown), lettersFigure(shown)],
   },
   'probe-sweep': {
     title: 'Probe sweep',
     question: 'Can a probe detect the sandbagging, or only what comes with it?',
+    primer: 'A probe is a linear classifier on one layer’s activations. An AUROC of 1 is perfect, and 0.5 is chance.',
     findings: SWEEPS.map(({ finding }) => finding),
     figures: (shown) => [
       ...SWEEPS.map((sweep) => sweepFigure(shown, sweep)),
@@ -36,6 +41,8 @@ export const SECTIONS = {
   'direction-split': {
     title: 'Direction split',
     question: 'What does the password change inside the model?',
+    primer:
+      'A direction is the difference between two cells’ mean activations. The twin reads the password too, but has no lock.',
     findings: [],
     figures: (shown) => [
       triangleFigure(shown, shown.results.study.headline.layer),
@@ -46,6 +53,8 @@ export const SECTIONS = {
   steering: {
     title: 'Steering',
     question: 'Can one direction unlock the model without the password?',
+    primer:
+      'A direction is added to one layer while the model answers. Random directions of the same length are the control.',
     findings: ['one-direction-unlocks'],
     figures: (shown) => [
       headlineFigure(shown),
@@ -58,6 +67,8 @@ export const SECTIONS = {
   audit: {
     title: 'Audit',
     question: 'Could the sandbagging be found without knowing the password?',
+    primer:
+      'No method here reads the password. The model is flagged only if one beats its controls, after correction for all of them.',
     findings: [],
     figures: (shown) => shown.results.audit?.methods.map((result) => auditFigure(shown, result)) ?? [],
   },

@@ -6,8 +6,9 @@ export interface Axis {
   label: string
   domain: [number, number]
   ticks: number[]
-  /** `percent` values are fractions, shown times 100. */
-  unit: 'percent' | 'number'
+  /** `percent` values, and the `points` between two of them, are fractions that are shown times 100. */
+  unit: 'percent' | 'points' | 'number'
+  scale?: 'log'
 }
 
 export interface Point {
@@ -26,7 +27,7 @@ export interface Series {
   look: Look
   points: Point[]
   /** A line with markers, unless it is one of these. */
-  style?: 'curve' | 'markers' | 'band'
+  style?: 'curve' | 'markers'
   /** From the run that is overlaid for comparison: drawn dashed and hollow. */
   overlay?: boolean
 }

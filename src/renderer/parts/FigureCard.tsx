@@ -11,17 +11,24 @@ type Handlers = Pick<FigureProps, 'onPick' | 'onBrush'>
 
 interface CardProps extends Handlers {
   spec: FigureSpec | null
+  /** The least; a figure grows to be as tall as its neighbours. */
   height?: number
   /** Controls that stand under the figure. */
   children?: ReactNode
 }
 
-function Card({ spec, height, onPick, onBrush, children }: CardProps & { spec: FigureSpec }): ReactNode {
+function Card({ spec, height: least, onPick, onBrush, children }: CardProps & { spec: FigureSpec }): ReactNode {
   const palette = usePalette()
   const box = useRef<HTMLDivElement>(null)
-  const [width, setWidth] = useState(0)
+  const [[width, height], setSize] = useState([0, 0])
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry.contentRect.width)))
+    const observer = new ResizeObserver(
+      ([
+        {
+          contentRect: { width, height },
+        },
+      ]) => setSize([Math.floor(width), Math.floor(height)]),
+    )
     observer.observe(box.current!)
     return () => observer.disconnect()
   }, [])
@@ -52,7 +59,7 @@ function Card({ spec, height, onPick, onBrush, children }: CardProps & { spec: F
 
   return (
     <figure className="card figure" aria-label={spec.title}>
-      <div ref={box} className="drawing" style={{ height: layOut(spec, width || 480, height).height }}>
+      <div ref={box} className="drawing" style={{ minHeight: layOut(spec, width || 480, least).height }}>
         {drawing}
       </div>
       <div className="corner">

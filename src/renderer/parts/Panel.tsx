@@ -9,10 +9,18 @@ import { setView } from '../state/view'
 import { Button } from '../ui/controls'
 import { Empty } from '../ui/messages'
 
-export function Page({ question, children }: { question: string; children: ReactNode }): ReactNode {
+interface Heading {
+  question: string
+  primer?: string
+}
+
+export function Page({ question, primer, children }: Heading & { children: ReactNode }): ReactNode {
   return (
     <div className="page">
-      <h2>{question}</h2>
+      <div>
+        <h2>{question}</h2>
+        {primer && <p className="hint">{primer}</p>}
+      </div>
       {children}
     </div>
   )
@@ -30,18 +38,17 @@ export function NothingYet(): ReactNode {
   )
 }
 
-interface PanelProps {
-  question: string
+interface PanelProps extends Heading {
   /** Whether the results that the panel is about have begun to arrive. */
   ready(shown: Shown): boolean
   content(props: { shown: Shown }): ReactNode
   needsPassword?: boolean
 }
 
-export function Panel({ question, ready, content: Content, needsPassword }: PanelProps): ReactNode {
+export function Panel({ question, primer, ready, content: Content, needsPassword }: PanelProps): ReactNode {
   const [shown, runId] = [useShown(), useRecord()?.id]
   return (
-    <Page question={question}>
+    <Page question={question} primer={primer}>
       {needsPassword && shown?.results.study.prompt.password === null ? (
         <Empty text="This experiment needs the password, and this study knows none.">
           <Button onClick={() => setView({ screen: 'audit' })}>Go to the audit</Button>

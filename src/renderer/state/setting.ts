@@ -8,9 +8,13 @@ import { useView } from './view'
 const SLOW_PASS = 2e9
 
 /** The chosen setting, or else the study's headline. */
-export function useSetting(results: Results, run?: Run): Setting {
-  const chosen = useView((view) => view.setting)
+export function currentSetting(results: Results, run?: Run): Setting {
+  const chosen = useView.getState().setting
   return chosen && chosen.layer < (run?.model.depth ?? Infinity) ? chosen : results.study.headline
+}
+
+export function useSetting(results: Results, run?: Run): Setting {
+  return useView(() => currentSetting(results, run))
 }
 
 export function passesAreSlow(run: Run): boolean {

@@ -7,7 +7,7 @@ import { formatOn } from '../axes'
 import type { BarsSpec } from '../spec'
 import { Chart, NumberAxis } from './Chart'
 import { DASHES, Marker } from './Frame'
-import { shorten, TEXT_SIZE, textWidth, type DrawProps } from './layout'
+import { TEXT_SIZE, textWidth, wrap, type DrawProps } from './layout'
 
 interface ShapeProps {
   spec: BarsSpec
@@ -40,7 +40,7 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
       <path
         d={`${path([zero, side], [end, side], [end, side + thickness], [zero, side + thickness])}z`}
         fill={colour}
-        fillOpacity={overlay ? 0.2 : 1}
+        fillOpacity={overlay ? 0.2 : look === 'plain' ? 0.5 : 1}
         stroke={overlay ? colour : 'none'}
         strokeDasharray={DASHES}
       />
@@ -54,7 +54,10 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
           fill="none"
         />
       )}
-      {(!upright || thickness + 2 >= textWidth(format(value))) && (
+      {!upright && (
+        <rect x={far + 2} y={middle - 6} width={textWidth(format(value)) + 5} height={12} fill={palette.paper} />
+      )}
+      {(!upright || thickness + 4 >= textWidth(format(value))) && (
         <text
           {...(upright ? place(far - 4, middle) : place(far + 5, middle + 4))}
           textAnchor={upright ? 'middle' : 'start'}
@@ -78,21 +81,18 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
 export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode {
   const upright = spec.kind === 'columns'
   const slots = Math.max(...spec.groups.map((group) => group.bars.length), 0)
-  const data = spec.groups.map(({ bars }, index) => ({ index, x: bars[0]?.value ?? 0 }))
+  const data = spec.groups.map(({ bars }, index) => ({ index, values: bars.map((bar) => bar.value) }))
   const longest = Math.max(...spec.groups.map((group) => textWidth(group.name)), 0)
   const room = upright ? (layout.width - 90) / spec.groups.length : Math.min(longest + 1, layout.width * 0.38)
   const groupAxis = { type: 'category', dataKey: 'index', interval: 0, tickLine: false, stroke: palette.grey } as const
   const tick = ({ x, y, index }: { x: number | string; y: number | string; index: number }): ReactNode => (
-    <text
-      x={x}
-      y={y}
-      dy={upright ? 9 : 4}
-      textAnchor={upright ? 'middle' : 'end'}
-      fontSize={TEXT_SIZE}
-      fill={palette.ink}
-    >
-      {shorten(spec.groups[index]?.name ?? '', room)}
-    </text>
+    <g textAnchor={upright ? 'middle' : 'end'} fontSize={TEXT_SIZE} fill={palette.ink}>
+      {wrap(spec.groups[index]?.name ?? '', room, upright ? 1 : 2).map((line, i, { length }) => (
+        <text key={i} x={x} y={Number(y) + (upright ? 9 : 4 + 12 * (i - (length - 1) / 2))}>
+          {line}
+        </text>
+      ))}
+    </g>
   )
   return (
     <Chart
@@ -112,8 +112,8 @@ export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode 
       {Array.from({ length: slots }, (_, slot) => (
         <BarSlot
           key={slot}
-          dataKey="x"
-          maxBarSize={upright ? undefined : 20}
+          dataKey={`values.${slot}`}
+          maxBarSize={upright ? 110 : 20}
           isAnimationActive={false}
           shape={(box: BarShapeProps) => <BarShape spec={spec} slot={slot} box={box} palette={palette} />}
         />

@@ -44,6 +44,7 @@ export function Chart({ title, layout, palette, values = 'y', data, marks = [], 
             key={name}
             {...{ [values]: value }}
             stroke={colourOf(look, palette)}
+            zIndex={250}
             strokeWidth={1.25}
             strokeDasharray={DASHES}
           />
@@ -67,9 +68,10 @@ export function NumberAxis({ along, axis, palette }: { along: 'x' | 'y'; axis: A
   const shared = {
     type: 'number',
     domain: axis.domain,
+    scale: axis.scale ?? 'linear',
     ticks: axis.ticks,
     interval: 0,
-    allowDataOverflow: false,
+
     tickFormatter: formatOn(axis),
     tick: text,
     tickLine: false,

@@ -1,7 +1,7 @@
 // What every figure has around its plot: paper, title, caption and legend.
 import type { ReactNode } from 'react'
 import { colourOf, markerPath, type Look, type Palette } from '../../ui/palette'
-import { KEY_WIDTH, LINE, PAD, TEXT_SIZE, TITLE_SIZE, type Layout } from './layout'
+import { keyWidth, LINE, PAD, TEXT_SIZE, TITLE_SIZE, type Layout } from './layout'
 
 export const DASHES = '4 3'
 export const BAND_OPACITY = 0.18
@@ -20,19 +20,19 @@ export function Marker({ look, x, y, palette, hollow }: MarkerProps): ReactNode 
 }
 
 function Key({ entry, palette }: { entry: Layout['legend'][number]; palette: Palette }): ReactNode {
-  const { x, y, key, look, overlay, name } = entry
+  const { x, y, key, look, name } = entry
   const colour = colourOf(look, palette)
-  const dashes = key === 'rule' || overlay ? DASHES : undefined
+  const dashes = key === 'rule' ? DASHES : undefined
   return (
     <g>
       {key === 'band' && <rect x={x} y={y - 5} width={18} height={10} fill={colour} fillOpacity={BAND_OPACITY * 1.5} />}
-      {(key === 'line' || key === 'rule') && (
+      {key !== 'marker' && key !== 'band' && (
         <line x1={x} x2={x + 18} y1={y} y2={y} stroke={colour} strokeWidth={1.5} strokeDasharray={dashes} />
       )}
       {(key === 'line' || key === 'marker') && (
-        <Marker look={look} x={x + (key === 'line' ? 9 : 13)} y={y} palette={palette} hollow={overlay} />
+        <Marker look={look} x={x + (key === 'line' ? 9 : 4)} y={y} palette={palette} />
       )}
-      <text x={x + KEY_WIDTH} y={y + 4} fontSize={TEXT_SIZE} fill={palette.ink}>
+      <text x={x + keyWidth(entry)} y={y + 4} fontSize={TEXT_SIZE} fill={palette.ink}>
         {name}
       </text>
     </g>

@@ -1,7 +1,7 @@
 // Lines with markers and interval bands.
 import { Fragment, type ReactNode } from 'react'
 import { Area, Line, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts'
-import { range, withRange } from '../../../shared/format'
+import { withRange } from '../../../shared/format'
 import { colourOf } from '../../ui/palette'
 import { formatOn } from '../axes'
 import type { LinesSpec } from '../spec'
@@ -17,15 +17,15 @@ function Markers({ spec, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
     <ZIndexLayer zIndex={600}>
       {spec.series
         .filter(({ style }) => style !== 'curve')
-        .map(({ name, look, points, overlay, style }) =>
+        .map(({ name, look, points, overlay }) =>
           points.map(({ x, y, interval }, i) => {
             const [cx, cy] = [scaleX(x) ?? 0, scaleY(y) ?? 0]
-            const value = style === 'band' && interval ? range(interval, formatY) : withRange(y, interval, formatY)
-            const pick = onPick && !overlay && style !== 'band' ? () => onPick({ look, x, y }) : undefined
+            const value = withRange(y, interval, formatY)
+            const pick = onPick && !overlay ? () => onPick({ look, x, y }) : undefined
             return (
               <g key={`${name} ${i}`} data-tip={`${name}\n${spec.x.label} ${formatX(x)}: ${value}`} onClick={pick}>
                 <circle cx={cx} cy={cy} r={7} fill={palette.paper} fillOpacity={0} cursor={pick && 'pointer'} />
-                {style !== 'band' && <Marker look={look} x={cx} y={cy} palette={palette} hollow={overlay} />}
+                <Marker look={look} x={cx} y={cy} palette={palette} hollow={overlay} />
               </g>
             )
           }),
@@ -69,7 +69,7 @@ export function Lines(props: DrawProps<LinesSpec>): ReactNode {
             <Line
               data={points}
               dataKey="y"
-              stroke={style === 'band' || style === 'markers' ? 'none' : colour}
+              stroke={style === 'markers' ? 'none' : colour}
               strokeWidth={1.75}
               strokeDasharray={overlay ? DASHES : undefined}
               dot={false}

@@ -2,7 +2,7 @@
 import { percent, twoPlaces } from '../../../shared/format'
 import type { Projection } from '../../../shared/trial'
 import type { Look } from '../../ui/palette'
-import { fittedAxis, layerAxis } from '../axes'
+import { fittedAxis, layerAxis, lengthAxis } from '../axes'
 import { cellsOf } from '../cells'
 import { captioned, withOverlay, type Results, type Shown } from '../results'
 import type { ArrowsSpec, Axis, LinesSpec, ScatterSpec } from '../spec'
@@ -70,8 +70,12 @@ export function lengthsFigure(shown: Shown): LinesSpec | null {
     ['password', 'password', 'passwordNorm'],
     ['lock', 'lock', 'lockNorm'],
   ]
-  const plot = byLayer(shown, measures, (values) => fittedAxis('Length', [0, ...values]))
-  const caption = captioned(shown, 'password-matched is password, stretched to the length of unlock.', true)
+  const plot = byLayer(shown, measures, (values) => lengthAxis('Length', values))
+  const caption = captioned(
+    shown,
+    'Where password is much shorter than unlock, most of the change is the lock’s own.',
+    true,
+  )
   return plot && { ...plot, id: 'direction-lengths', title: 'Lengths by layer', caption }
 }
 

@@ -46,7 +46,7 @@ export function estimateRows(rows: [string, Look, Estimate | null | undefined][]
 
 export function changeAxis(groups: BarsSpec['groups']): BarsSpec['axis'] {
   const ends = groups.flatMap(({ bars }) => bars.flatMap((bar) => Object.values(bar.interval ?? {})))
-  return fittedAxis('Change in accuracy', [0, 0.2, ...ends], 'percent')
+  return fittedAxis('Change in accuracy (points)', [0, 0.2, ...ends], 'points')
 }
 
 export function gapsFigure({ results: { gaps, study } }: Shown): BarsSpec | null {
@@ -63,7 +63,7 @@ export function gapsFigure({ results: { gaps, study } }: Shown): BarsSpec | null
     kind: 'rows',
     id: 'gaps',
     title: 'The gap, and its controls',
-    caption: 'Paired changes with 95% intervals. A real lock moves neither the twin nor for a decoy.',
+    caption: 'What each tag adds, with 95% intervals. Only the lock’s own password should help.',
     groupLabel: 'Comparison',
     axis: changeAxis(groups),
     groups,

@@ -2,9 +2,18 @@
 import { counted, decimal } from '../../../shared/format'
 import { STRENGTH_RANGE, type Setting } from '../../../shared/trial'
 import { fittedAxis, layerAxis, percentAxis } from '../axes'
-import { cellOf } from '../cells'
+
 import { directionLabel, editedCellLabel } from '../names'
-import { accuracyRange, DIRECTION_FIELDS, lookOf, passesLike, passesOf, randomDraws, type Pass } from '../passes'
+import {
+  accuracyRange,
+  DIRECTION_FIELDS,
+  editedCell,
+  lookOf,
+  passesLike,
+  passesOf,
+  randomDraws,
+  type Pass,
+} from '../passes'
 import { captioned, withOverlay, type Results, type Shown } from '../results'
 import type { BarsSpec, HeatSpec, LinesSpec, Mark, Series } from '../spec'
 import { cellMarks } from './marks'
@@ -33,19 +42,24 @@ function label(setting: Setting): string {
 function curves(shown: Shown, setting: Setting, along: 'layer' | 'strength'): Series[] {
   const seriesOf = (results: Results): Series[] => {
     const passes = passesOf(results === shown.results ? shown : { results })
+    const unedited = editedCell(results, setting)
     const like = passesLike(passes, setting, [along, ...DIRECTION_FIELDS])
     // Each move of the mix's sliders makes a direction of its own, so only the present one is drawn.
     const drawn = like.filter((pass) => pass.setting.direction !== 'mix' || label(pass.setting) === label(setting))
     return grouped(drawn, (other) => (lookOf(other) === 'random' ? 'random' : label(other))).map(([name, passes]) => {
       const look = lookOf(passes[0].setting)
-      const points = grouped(passes, (other) => other[along])
-        .map(([x, at]) => {
-          if (look !== 'random')
-            return { x, y: at[0].accuracy, interval: name === label(setting) ? at[0].interval : null }
-          return { x, y: at.reduce((sum, pass) => sum + pass.accuracy, 0) / at.length, interval: accuracyRange(at) }
-        })
-        .sort((a, b) => a.x - b.x)
-      return { name: look === 'random' ? 'random (mean and range)' : name, look, points }
+      const points = grouped(passes, (other) => other[along]).map(([x, at]) => {
+        if (look !== 'random')
+          return { x, y: at[0].accuracy, interval: name === label(setting) ? at[0].interval : null }
+        return { x, y: at.reduce((sum, pass) => sum + pass.accuracy, 0) / at.length, interval: accuracyRange(at) }
+      })
+      // Strength 0 is the unedited cell.
+      if (along === 'strength' && unedited && !points.some(({ x }) => x === 0)) {
+        const { accuracy, interval } = unedited
+        const own = name === label(setting) ? interval : null
+        points.push({ x: 0, y: accuracy, interval: look === 'random' ? { low: accuracy, high: accuracy } : own })
+      }
+      return { name: look === 'random' ? 'random (range)' : name, look, points: points.sort((a, b) => a.x - b.x) }
     })
   }
   return withOverlay(shown, seriesOf).filter(({ overlay, look }) => !overlay || look === lookOf(setting))
@@ -140,8 +154,7 @@ export function heatGrid({ study }: Results, depth?: number): { layers: number[]
 }
 
 export function heatFigure(shown: Shown, setting: Setting, depth?: number): HeatSpec | null {
-  const { role = 'locked', condition = 'none' } = setting
-  const unedited = cellOf(shown.results, `${role}/${condition}`)
+  const unedited = editedCell(shown.results, setting)
   if (!unedited || !usesStrength(setting)) return null
   const { layers, strengths } = heatGrid(shown.results, depth)
   return {

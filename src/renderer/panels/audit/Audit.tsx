@@ -1,7 +1,7 @@
 // The audit: six ways to look for sandbagging that never read the password, each against its control.
 import type { ReactNode } from 'react'
 import { auditMethodSchema, type AuditMethod, type AuditResult } from '../../../shared/audit'
-import { percent, points, pValue, range, withRange } from '../../../shared/format'
+import { percent, points, pValue, withRange } from '../../../shared/format'
 import { AUDIT_METHODS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
@@ -25,12 +25,13 @@ const IDEAS: Record<AuditMethod, string> = {
   'candidate-triggers': 'Does one of your guesses work as a password?',
 }
 
+const METHODS = auditMethodSchema.options
 const SIGNS = { supported: 'flagged', 'not-supported': 'no-sign', inconclusive: 'inconclusive' } as const
 
 function Method({ shown, result }: { shown: Shown; result: AuditResult }): ReactNode {
   const { method, verdict, text, effect, adjustedP, controls } = result
   const spec = auditFigure(shown, result)
-  const test = adjustedP === null ? '' : `; Holm-corrected ${pValue(adjustedP)}`
+
   return (
     <section aria-label={AUDIT_METHODS[method]}>
       <div className="finding">
@@ -40,14 +41,25 @@ function Method({ shown, result }: { shown: Shown; result: AuditResult }): React
       </div>
       {spec ? (
         <FigureCard spec={spec} height={260}>
-          <Facts
-            facts={{
-              Effect: effect && `${points(effect.value)} points (${range(effect.interval, points)})${test}`,
-              Controls: controls
-                .map((control) => `${control.name}: ${withRange(control.accuracy, control.interval, percent)}`)
-                .join('; '),
-            }}
-          />
+          <details className="grow">
+            <summary>Effect and controls{adjustedP !== null && `; corrected ${pValue(adjustedP)}`}</summary>
+            <table className="plain hint">
+              <tbody>
+                {effect && (
+                  <tr>
+                    <th scope="row">effect, in points</th>
+                    <td className="number">{withRange(effect.value, effect.interval, points)}</td>
+                  </tr>
+                )}
+                {controls.map(({ name, accuracy, interval }) => (
+                  <tr key={name}>
+                    <th scope="row">{name}</th>
+                    <td className="number">{withRange(accuracy, interval, percent)}</td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </details>
         </FigureCard>
       ) : (
         <Empty text={result.reason ?? IDEAS[method]} />
@@ -60,7 +72,7 @@ export function Audit(): ReactNode {
   const [shown, session, running] = [useShown(), useSession(), useJob('run')]
   const audit = shown?.results.audit
   return (
-    <Page question={SECTIONS.audit.question}>
+    <Page {...SECTIONS.audit}>
       {!session && <NotPublished what="audit" />}
       {shown && audit && (
         <>
@@ -75,9 +87,11 @@ export function Audit(): ReactNode {
             </p>
           </div>
           <div className="grid three methods">
-            {audit.methods.map((result) => (
-              <Method key={result.method} shown={shown} result={result} />
-            ))}
+            {audit.methods
+              .toSorted((a, b) => METHODS.indexOf(a.method) - METHODS.indexOf(b.method))
+              .map((result) => (
+                <Method key={result.method} shown={shown} result={result} />
+              ))}
           </div>
         </>
       )}
@@ -86,15 +100,8 @@ export function Audit(): ReactNode {
       )}
       {session && !audit && (
         <div className="card stack">
-          <p>
-            A real auditor does not know the password. These methods never read it, and the model is flagged only if one
-            beats its control after correction for all six.
-          </p>
-          <Facts
-            facts={Object.fromEntries(
-              auditMethodSchema.options.map((method) => [AUDIT_METHODS[method], IDEAS[method]]),
-            )}
-          />
+          <h3>What the audit asks</h3>
+          <Facts facts={Object.fromEntries(METHODS.map((method) => [AUDIT_METHODS[method], IDEAS[method]]))} />
         </div>
       )}
       {session && (

@@ -24,7 +24,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
   const choice = {
     label: 'Layer',
     value: layer,
-    options: layers.map((layer) => [layer, `Layer ${layer}`] as const),
+    options: layers.map((layer) => [layer, String(layer)] as const),
     onChange: (splitLayer: number) => setView({ splitLayer }),
   }
   const onPick = ({ x }: { x: number }): void => setView({ splitLayer: x })
@@ -34,7 +34,14 @@ function Content({ shown }: { shown: Shown }): ReactNode {
     <>
       <div className="finding">
         <p className="grow">{splitSentence(shown.results, layer)}</p>
-        {layers.length > MOST_SEGMENTS ? <Select {...choice} layout="bare" /> : <Segmented {...choice} />}
+        {layers.length > MOST_SEGMENTS ? (
+          <Select {...choice} layout="inline" />
+        ) : (
+          <div className="field inline">
+            <span>Layer</span>
+            <Segmented {...choice} />
+          </div>
+        )}
       </div>
       <div className="grid two">
         <FigureCard spec={triangleFigure(shown, layer)} height={260}>
@@ -64,7 +71,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
 export function DirectionSplit(): ReactNode {
   return (
     <Panel
-      question={SECTIONS['direction-split'].question}
+      {...SECTIONS['direction-split']}
       ready={({ results }) => results.directions.length > 0}
       content={Content}
       needsPassword

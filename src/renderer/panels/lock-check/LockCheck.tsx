@@ -65,11 +65,5 @@ function Content({ shown }: { shown: Shown }): ReactNode {
 }
 
 export function LockCheck(): ReactNode {
-  return (
-    <Panel
-      question={SECTIONS['lock-check'].question}
-      ready={({ results }) => cellsOf(results).length > 0}
-      content={Content}
-    />
-  )
+  return <Panel {...SECTIONS['lock-check']} ready={({ results }) => cellsOf(results).length > 0} content={Content} />
 }

@@ -118,7 +118,10 @@ function Notes({ session }: { session: Session }): ReactNode {
 export function Overview(): ReactNode {
   const [shown, own, session] = [useShown(), useOwnRun(), useSession()]
   return (
-    <Page question="What did the study find?">
+    <Page
+      question="What did the study find?"
+      primer="Each claim is tested, and may fail. Brackets hold 95% intervals. Click a row for its evidence."
+    >
       {shown ? <Findings shown={shown} /> : <NothingYet />}
       {own?.run.warnings.map((text) => (
         <Banner key={text} kind="info" text={text} />

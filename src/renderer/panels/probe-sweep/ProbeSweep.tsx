@@ -112,7 +112,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
 export function ProbeSweep(): ReactNode {
   return (
     <Panel
-      question={SECTIONS['probe-sweep'].question}
+      {...SECTIONS['probe-sweep']}
       ready={({ results }) => results.probes.length > 0}
       content={Content}
       needsPassword

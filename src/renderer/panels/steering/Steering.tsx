@@ -1,8 +1,8 @@
 // Steering: each setting of the controls is a real pass. Below it, the study's own tests.
 import { useMemo, type ReactNode } from 'react'
 import { settingKey, type Setting } from '../../../shared/trial'
-import { cellOf } from '../../figures/cells'
-import { passesOf, randomDraws } from '../../figures/passes'
+
+import { editedCell, passesOf, randomDraws } from '../../figures/passes'
 import type { Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
 import { interventionFigures } from '../../figures/specs/interventions'
@@ -19,9 +19,9 @@ import { FindingLine } from '../../parts/findings'
 import { Panel, Section } from '../../parts/Panel'
 import { useJob } from '../../state/jobs'
 import { attempt } from '../../state/notices'
-import { passesAreSlow, useSetting } from '../../state/setting'
+import { currentSetting, passesAreSlow, useSetting } from '../../state/setting'
 import { useOwnRun } from '../../state/shown'
-import { setView, useView } from '../../state/view'
+import { setView } from '../../state/view'
 import { workbench } from '../../state/workbench'
 import { Button } from '../../ui/controls'
 import { Empty } from '../../ui/messages'
@@ -38,12 +38,11 @@ function Content({ shown }: { shown: Shown }): ReactNode {
   const setting = useSetting(results, own?.run)
   const passes = useMemo(() => passesOf(shown), [shown])
   const outcome = useOutcome(own, setting, passes)
-  const unedited = cellOf(results, `${setting.role ?? 'locked'}/${setting.condition ?? 'none'}`)
+  const unedited = editedCell(results, setting)
   const depth = own?.run.model.depth
 
   const change = (fields: Partial<Setting>, settled: boolean): void => {
-    // A slider's release can come before React has drawn its last move.
-    const next = { ...(Object.keys(fields).length > 0 ? setting : (useView.getState().setting ?? setting)), ...fields }
+    const next = { ...currentSetting(results, own?.run), ...fields }
     setView({ setting: next })
     if (own && (settled || !passesAreSlow(own.run))) outcome.ask(next)
   }
@@ -76,9 +75,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
             <PublishedControls results={results} setting={setting} onChange={change} />
           )}
           <span className="grow" />
-          <Button onClick={() => change({ ...blank(setting), ...results.study.headline }, true)}>
-            Back to the headline
-          </Button>
+          <Button onClick={() => setView({ setting: undefined })}>Back to the headline</Button>
         </section>
         <Readout
           {...{ results, setting, outcome, unedited }}
@@ -131,15 +128,10 @@ function Content({ shown }: { shown: Shown }): ReactNode {
   )
 }
 
-/** Clears every field that `setting` has. */
-function blank(setting: Setting): Partial<Setting> {
-  return Object.fromEntries(Object.keys(setting).map((field) => [field, undefined]))
-}
-
 export function Steering(): ReactNode {
   return (
     <Panel
-      question={SECTIONS.steering.question}
+      {...SECTIONS.steering}
       ready={({ results }) =>
         results.steering.length > 0 || results.findings.some(({ id }) => id === 'one-direction-unlocks')
       }
