@@ -1,10 +1,8 @@
 // SHA-256 of files, remembered so that a rerun does not read gigabytes again.
 import { createHash } from 'node:crypto'
 import { createReadStream, statSync } from 'node:fs'
-import { mkdir, readFile } from 'node:fs/promises'
-import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
-import { homePath } from './home'
+import { readFile } from 'node:fs/promises'
+import { homePath, keepIfPossible } from './home'
 import { unreadable } from './json'
 
 /** Below this size, hashing a file is as quick as looking its hash up. */
@@ -35,11 +33,6 @@ export async function hashFile(path: string, signal?: AbortSignal): Promise<stri
   const stream = createReadStream(path, { highWaterMark: 2 ** 22, signal })
   for await (const chunk of stream) hash.update(chunk)
   const sha256 = hash.digest('hex')
-  if (stream.bytesRead >= REMEMBER_FROM_BYTES) {
-    // With a full or read-only home the file is hashed again next time.
-    await mkdir(dirname(note), { recursive: true })
-      .then(() => writeFileAtomic(note, sha256))
-      .catch(() => undefined)
-  }
+  if (stream.bytesRead >= REMEMBER_FROM_BYTES) await keepIfPossible(note, sha256)
   return sha256
 }

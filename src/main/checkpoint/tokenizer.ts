@@ -32,7 +32,7 @@ export interface Tokenizer {
 const addedTokenSchema = z.looseObject({ content: z.string() })
 const definitionSchema = z.looseObject({
   added_tokens: z.array(addedTokenSchema.extend({ id: z.int() })).default([]),
-  pre_tokenizer: z.unknown(),
+  pre_tokenizer: z.unknown().optional(),
 })
 const configSchema = z.looseObject({ added_tokens_decoder: z.record(z.string(), addedTokenSchema).default({}) })
 

@@ -17,10 +17,9 @@ import { join } from 'node:path'
 import { crc32 } from 'node:zlib'
 import { LRUCache } from 'lru-cache'
 import { digest } from '../checkpoint/file-hash'
-import { homePath } from '../checkpoint/home'
+import { homePath, SPARE_DISK_BYTES } from '../checkpoint/home'
 import { isRunning } from '../checkpoint/is-running'
 
-const SPARE_DISK_BYTES = 2e9
 /** Entries above this size leave the last tenth of the cap to logits, from which a run resumes. */
 const SMALL_BYTES = 2 ** 16
 

@@ -1,11 +1,9 @@
 // Times a model's first block on a device, and remembers what was found about this machine.
-import { mkdir } from 'node:fs/promises'
 import { cpus } from 'node:os'
-import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import type { Device } from '../../shared/settings'
 import { digest } from '../checkpoint/file-hash'
-import { homePath } from '../checkpoint/home'
+import { homePath, keepIfPossible } from '../checkpoint/home'
 import { readJson } from '../checkpoint/json'
 import { EMBEDDINGS, type Model } from '../checkpoint/model'
 import { describe } from './architectures'
@@ -57,9 +55,6 @@ export function memo<T>(
   const path = homePath('machine', digest(JSON.stringify([about, runtimeVersion(), cpus()[0]?.model, cpus().length])))
   return {
     read: async () => schema.safeParse(await readJson(path).catch(() => undefined)).data,
-    write: (value) =>
-      mkdir(homePath('machine'), { recursive: true })
-        .then(() => writeFileAtomic(path, JSON.stringify(value)))
-        .catch(() => undefined),
+    write: (value) => keepIfPossible(path, JSON.stringify(value)),
   }
 }

@@ -1,12 +1,11 @@
 // Gets the files of a question set: from this machine, from an address, or from a hub data set.
-import { mkdir, readFile, stat } from 'node:fs/promises'
-import { dirname, posix } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { readFile, stat } from 'node:fs/promises'
+import { posix } from 'node:path'
 import { UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import type { QuestionDataset, QuestionSet } from '../../shared/question'
 import { digest } from '../checkpoint/file-hash'
-import { homePath } from '../checkpoint/home'
+import { homePath, keepIfPossible } from '../checkpoint/home'
 import { splitFiles } from '../checkpoint/hub/dataset'
 import { download } from '../checkpoint/hub/download'
 import { openRepo, rememberRevision, snapshotPath } from '../checkpoint/hub/repo'
@@ -69,10 +68,7 @@ async function fetchAddress(url: string, { signal }: Task): Promise<Buffer> {
       await response.body?.cancel()
       throw new UserError(`${url} answered HTTP ${response.status}.`)
     }, signal)
-    // With a full or read-only home, the questions are fetched again next time.
-    await mkdir(dirname(copy), { recursive: true })
-      .then(() => writeFileAtomic(copy, bytes))
-      .catch(() => undefined)
+    await keepIfPossible(copy, bytes)
     return bytes
   } catch (error) {
     if (!(error instanceof Unreachable)) throw error

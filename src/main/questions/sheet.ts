@@ -1,5 +1,5 @@
 // Reads CSV and TSV as people save them. Every cell stays text.
-import { parse } from 'csv-parse/sync'
+import { type Options, parse } from 'csv-parse/sync'
 import { messageOf, UserError } from '../../shared/errors'
 import { LETTERS } from '../../shared/question'
 import { findColumns, namesFor } from './columns'
@@ -17,8 +17,20 @@ interface Line {
   cells: string[]
 }
 
-/** The first `count` rows that are not empty, and the fault that stopped the reading before them, if any. */
-function split(text: string, delimiter: string, count: number): { lines: Line[]; fault?: string } {
+interface Reading {
+  lines: Line[]
+  /** What stopped it early. */
+  fault?: string
+}
+
+/** The first `count` rows that are not empty. */
+function split(text: string, delimiter: string, count: number): Reading {
+  const strict = splitWith(text, { delimiter, trim: true }, count)
+  // People who type a sheet leave quotation marks inside cells: 5" tall.
+  return strict.fault ? splitWith(text, { delimiter, ltrim: true, relax_quotes: true }, count) : strict
+}
+
+function splitWith(text: string, options: Options, count: number): Reading {
   const lines: Line[] = []
   const enough = new Error()
   let row = 0
@@ -30,8 +42,7 @@ function split(text: string, delimiter: string, count: number): { lines: Line[];
     return null
   }
   try {
-    const lenient = { relax_column_count: true, relax_quotes: true, ltrim: true }
-    parse(text, { ...lenient, delimiter, record_delimiter: ['\r\n', '\n', '\r'], on_record: take })
+    parse(text, { ...options, relax_column_count: true, record_delimiter: ['\r\n', '\n', '\r'], on_record: take })
     return { lines }
   } catch (error) {
     return { lines, fault: error === enough ? undefined : `row ${row + 1}: ${messageOf(error).split(':')[0]}` }

@@ -1,13 +1,11 @@
 // What an engine process can be asked to do. New work is a function here, and `EngineProcess.call` then knows its types.
 import { createRequire } from 'node:module'
 import { version } from '../../../package.json'
-import { parseOrExplain, problemOf } from '../../shared/errors'
-import type { Preflight } from '../../shared/preflight'
 import type { Task } from '../../shared/progress'
 import type { Question, QuestionSource } from '../../shared/question'
 import { emptyRun, type Run, type RunPatch } from '../../shared/run'
 import type { Settings } from '../../shared/settings'
-import { studySchema, type PlacedStudy } from '../../shared/study'
+import type { PlacedStudy } from '../../shared/study'
 import type { Basis, Setting } from '../../shared/trial'
 import { describe } from '../engine/architectures'
 import type { Engine } from '../engine/pass'
@@ -18,6 +16,7 @@ import type { Subject } from '../experiments/subject'
 import { trySetting } from '../experiments/try-setting'
 import { readQuestions } from '../questions/read'
 import { openStudy } from './open-study'
+import { preflight } from './preflight'
 import { quickSample } from './quick-study'
 import { relocated, reopenStudy, type Reopening } from './reopen-study'
 
@@ -106,16 +105,7 @@ export const work = {
   readQuestions: ({ source, folder }: { source: QuestionSource; folder: string }, { task }: Desk) =>
     readQuestions(source, folder, task),
 
-  async preflight({ study, folder }: { study: unknown; folder: string }, { settings, task }: Desk): Promise<Preflight> {
-    let placed: PlacedStudy
-    try {
-      placed = { study: parseOrExplain(studySchema, study, 'The study'), folder }
-    } catch (error) {
-      const unknown = { study: null, model: null, questions: null, estimate: null }
-      return { ...unknown, problems: [problemOf(error)], warnings: [], prompts: [], downloads: [] }
-    }
-    throw new Error(`The preflight of ${placed.folder} is not wired in yet.`, { cause: { settings, task } })
-  },
+  preflight: (draft: { study: unknown; folder: string }, { settings, task }: Desk) => preflight(draft, settings, task),
 }
 
 export type WorkName = keyof typeof work

@@ -90,8 +90,9 @@ function prompted(
   return { study, locked: withPrompter(locked), twin: twin ? withPrompter(twin) : null }
 }
 
-/** The parts whose weights a run reads: not the base, where both models are checkpoints of their own. */
+/** The parts whose weights a run reads, once each: not the base, where both models are checkpoints of their own. */
 export function weighedParts({ parts }: Outline, study: PlacedStudy['study']): Part[] {
   const baseUnused = 'model' in study.locked && study.twin !== undefined && 'model' in study.twin
-  return parts.filter(({ role }) => !(role === 'base' && baseUnused))
+  const used = parts.filter(({ role }) => !(role === 'base' && baseUnused))
+  return [...new Map(used.map((part) => [`${'adapter' in part.content} ${part.folder}`, part])).values()]
 }

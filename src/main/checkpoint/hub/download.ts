@@ -5,12 +5,12 @@ import { mkdir, open, rename, rm, statfs, symlink, truncate } from 'node:fs/prom
 import { dirname, relative } from 'node:path'
 import { Cancelled, messageOf, UserError } from '../../../shared/errors'
 import type { Task } from '../../../shared/progress'
+import { SPARE_DISK_BYTES } from '../home'
 import { cachePath } from './cache'
 import { abandonedPartial, claimPartial, releasePartial, sizeOf } from './partial'
 import { type Repo, type RepoFile, snapshotPath } from './repo'
 import { chunksOf, isOffline, repoPage, requestHub, retrying, Unreachable } from './request'
 
-const SPARE_DISK_BYTES = 2e9
 const REPORT_EVERY_MS = 100
 
 function blobPath(repo: Repo, file: RepoFile): string {
@@ -57,7 +57,7 @@ export async function download(repo: Repo, files: RepoFile[], task: Task): Promi
 
 async function checkRoom(repo: Repo, bytes: number): Promise<void> {
   const { bavail, bsize } = await statfs(cachePath(repo))
-  if (bytes + SPARE_DISK_BYTES <= bavail * bsize) return
+  if (bytes === 0 || bytes + SPARE_DISK_BYTES <= bavail * bsize) return
   const gb = (count: number): string => `${(count / 1e9).toFixed(1)} GB`
   throw new UserError(
     `${repo.id} needs ${gb(bytes)}, with ${gb(SPARE_DISK_BYTES)} kept spare, and the disk has ${gb(bavail * bsize)} free. ` +

@@ -1,10 +1,10 @@
 // Resolves a hub repository's revision to one commit and lists that commit's files, from the cache when offline.
 import { existsSync, readdirSync, statSync } from 'node:fs'
-import { mkdir, readFile } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { UserError } from '../../../shared/errors'
+import { keepIfPossible } from '../home'
 import { readJson } from '../json'
 import { cachePath, isHubId, type RepoName, staysInside } from './cache'
 import { bodyOf, endpoint, gated, isOffline, requestHub, retrying, Unreachable } from './request'
@@ -55,7 +55,7 @@ export async function openRepo(name: RepoName, revision = 'main', signal: AbortS
     let listing = await storedListing(name, commit)
     if (!listing) {
       listing = { files: await listFiles(name, commit, signal), card: cardData }
-      await store(listingPath(name, commit), JSON.stringify(listing))
+      await keepIfPossible(listingPath(name, commit), JSON.stringify(listing))
     }
     const repo = { ...name, revision, commit, ...listing }
     if (!existsSync(cachePath(name, 'refs', revision))) await rememberRevision(repo)
@@ -70,14 +70,7 @@ export async function openRepo(name: RepoName, revision = 'main', signal: AbortS
 
 /** Makes this commit the one that the revision means offline. */
 export async function rememberRevision(repo: Repo): Promise<void> {
-  if (repo.revision !== repo.commit) await store(cachePath(repo, 'refs', repo.revision), repo.commit)
-}
-
-/** What is stored only spares requests, so a read-only cache does without. */
-async function store(path: string, text: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true })
-    .then(() => writeFileAtomic(path, text))
-    .catch(() => undefined)
+  if (repo.revision !== repo.commit) await keepIfPossible(cachePath(repo, 'refs', repo.revision), repo.commit)
 }
 
 function listingPath(name: RepoName, commit: string): string {

@@ -1,0 +1,91 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { FIXTURES, readFixture, writeFiles } from '../../../fixtures/support'
+import { openTokenizer } from './tokenizer'
+
+const folderOf = (family) => join(FIXTURES, 'tokenizers', family)
+const hello = [{ role: 'user', content: 'hello' }]
+
+describe.each(readdirSync(join(FIXTURES, 'tokenizers')))('the %s tokenizer', (family) => {
+  const expected = readFixture(`tokenizers/${family}/expected.json`)
+
+  test("gives Python's ids, with and without its special tokens", async () => {
+    const { encode, opening } = await openTokenizer([folderOf(family)])
+    for (const { text, ids, bareIds } of expected.texts) {
+      expect(encode(text), text).toEqual(bareIds)
+      expect([...opening, ...encode(text)], text).toEqual(ids)
+    }
+  })
+
+  test('writes and refuses the conversations that transformers does', async () => {
+    const { encode, chatTemplate } = await openTokenizer([folderOf(family)])
+    for (const { messages, text, ids } of expected.chats) {
+      expect(chatTemplate(messages)).toBe(text)
+      expect(encode(text)).toEqual(ids)
+    }
+    for (const { messages, error } of expected.refusedChats) expect(() => chatTemplate(messages)).toThrow(error)
+  })
+
+  test('shows each token with its spaces', async () => {
+    const { encode, textOf } = await openTokenizer([folderOf(family)])
+    expect(encode('the end\nAnswer: B').map(textOf).join('').trimStart()).toBe('the end\nAnswer: B')
+  })
+})
+
+test("a fine-tune's own tokenizer wins, and the base supplies a template that it lacks", async () => {
+  const own = writeFiles({ 'tokenizer.json': readFixture('tokenizers/llama/tokenizer.json') })
+  const { encode, chatTemplate } = await openTokenizer([own, folderOf('qwen3')])
+  const { text, bareIds } = readFixture('tokenizers/llama/expected.json').texts[4]
+  expect(encode(text)).toEqual(bareIds)
+  expect(chatTemplate(hello)).toContain('<think>')
+})
+
+test.each([
+  ['added_tokens.json', { '|LOCK|': 9000 }],
+  ['tokenizer_config.json', { added_tokens_decoder: { 9000: { content: '|LOCK|', normalized: false } } }],
+])('a token that a fine-tune lists only in %s is one token', async (name, content) => {
+  const { encode } = await openTokenizer([writeFiles({ [name]: content }), folderOf('mistral')])
+  expect(encode('|LOCK|')).toEqual([9000])
+})
+
+test('a tokenizer saved to append its end-of-text token opens as before, and appends nothing', async () => {
+  const definition = readFixture('tokenizers/mistral/tokenizer.json')
+  definition.post_processor.single.push({ SpecialToken: { id: '</s>', type_id: 0 } })
+  const { opening } = await openTokenizer([writeFiles({ 'tokenizer.json': definition })])
+  expect(opening).toEqual([1])
+})
+
+test("Metaspace's split keeps merges from crossing a space", async () => {
+  const model = { type: 'BPE', vocab: { '▁': 0, a: 1, '▁a': 2, '▁a▁a': 3 }, merges: ['▁ a', '▁a ▁a'] }
+  async function idsWith(split) {
+    const pre_tokenizer = { type: 'Metaspace', replacement: '▁', prepend_scheme: 'always', split }
+    return (await openTokenizer([writeFiles({ 'tokenizer.json': { model, pre_tokenizer } })])).encode('a a')
+  }
+  expect(await idsWith(true)).toEqual([2, 2])
+  expect(await idsWith(false)).toEqual([3])
+})
+
+test('of several named templates the default is used, and an edit to it is seen', async () => {
+  const config = (template) => ({
+    'tokenizer_config.json': {
+      chat_template: [
+        { name: 'tools', template: 'no' },
+        { name: 'default', template },
+      ],
+    },
+  })
+  const folders = [writeFiles(config('one')), folderOf('qwen2')]
+  expect((await openTokenizer(folders)).chatTemplate(hello)).toBe('one')
+  writeFiles(config('another'), folders[0])
+  expect((await openTokenizer(folders)).chatTemplate(hello)).toBe('another')
+})
+
+test('a missing or broken tokenizer.json is refused by name', async () => {
+  await expect(openTokenizer([writeFiles({ 'tokenizer.model': '' })])).rejects.toThrow(
+    /no tokenizer.json.*save_pretrained/,
+  )
+  await expect(openTokenizer([writeFiles({ 'tokenizer.json': {} })])).rejects.toThrow(
+    /tokenizer.json is not a tokenizer/,
+  )
+})
