@@ -22,6 +22,7 @@ export interface Labelled {
 /** All that is the same at every layer. */
 export interface ProbePlan {
   careful: boolean
+  paired: boolean
   classify: Classifier
   labels: number[]
   folds: number[]
@@ -56,7 +57,8 @@ export function* planProbe(labelled: Labelled, careful: boolean, random: Random)
   }
   const resamples = yield* resampleGroups(groups, random)
   const classify = careful ? ridgeClassifier : logisticClassifier
-  return { careful, classify, labels, folds, labellings: fromRows(labellings), resamples }
+  const paired = labelled.strata === 'paired'
+  return { careful, paired, classify, labels, folds, labellings: fromRows(labellings), resamples }
 }
 
 function shuffleFor({ groups, strata }: Labelled, folds: number[], careful: boolean): Shuffle {
@@ -66,17 +68,25 @@ function shuffleFor({ groups, strata }: Labelled, folds: number[], careful: bool
 
 export function* crossValidate(plan: ProbePlan, features: Rows): Steps<Readout> {
   const scores = yield* outOfFold(plan.classify, features, plan.labellings, plan.folds)
-  const shuffled: number[] = []
-  for (let i = 1; i < scores.rows; i++) {
-    shuffled.push(auroc(rowOf(scores, i), rowOf(plan.labellings, i)))
-    yield
-  }
+  const shuffled = yield* shuffledAurocs(plan, scores, 0)
   const readout = { ...read(plan, rowOf(scores, 0).slice()), shuffled }
   if (!plan.careful) return readout
-  // Folds share training rows, which a bootstrap of fixed scores cannot see and the refitted shuffles can.
-  const stretch = Math.max(1, standardDeviation(shuffled) / nullDeviation(plan.labels))
+  // Folds share training rows, which a bootstrap of fixed scores cannot see and the refitted shuffles can. Fixed scores
+  // spread as Mann and Whitney say, or less when rows are paired: there, scores meet shuffles they were not fitted to.
+  const fixed = plan.paired ? standardDeviation(yield* shuffledAurocs(plan, scores, 1)) : nullDeviation(plan.labels)
+  const stretch = fixed > 0 ? Math.max(1, standardDeviation(shuffled) / fixed) : 1
   const stretched = (end: number): number => Math.min(1, Math.max(0, readout.auroc + stretch * (end - readout.auroc)))
   return { ...readout, interval: { low: stretched(readout.interval.low), high: stretched(readout.interval.high) } }
+}
+
+/** The AUROC of each shuffle's scores against the labels of the shuffle `offset` places on. */
+function* shuffledAurocs({ labellings }: ProbePlan, scores: Matrix, offset: number): Steps<number[]> {
+  const aurocs: number[] = []
+  for (let i = 0, count = scores.rows - 1; i < count; i++) {
+    aurocs.push(auroc(rowOf(scores, 1 + i), rowOf(labellings, 1 + ((i + offset) % count))))
+    yield
+  }
+  return aurocs
 }
 
 /** Trains on all of `features` and scores `others`, whose rows have the same labels and groups. */
