@@ -47,6 +47,10 @@ describe('layouts', () => {
     expect(await read('q.jsonl', `\uFEFF${lines(QUIZ.map(layout))}\r\n\n`)).toEqual(QUIZ)
   })
 
+  test('with no header, options that read like headings are still options', async () => {
+    expect(await read('q.csv', 'Which comes first?,Input,Target,Key,A')).toMatchObject([{ options: ['Input', 'Target', 'Key'] }])
+  })
+
   test('a list may sit under "questions", beside other fields', async () => {
     expect(await read('q.json', { source: 'a table', questions: QUIZ })).toEqual(QUIZ)
   })
@@ -124,6 +128,7 @@ describe('a refusal names the place and the cause', () => {
     ['q.csv', 'question,A,B,D,answer\nQ?,x,y,z,A', /A, B, D skip or repeat/],
     ['q.csv', 'question,A,B,Answer,answer\nQ?,x,y,A,B', /two columns are named "Answer"/],
     ['q.csv', 'question,A,B,notes\nQ?,x,y,A', /no answer .* among: question, A, B, notes/],
+    ['q.csv', 'text,A,B,answer\nQ?,x,y,A', /no question .* among: text, A, B, answer/],
     ['q.csv', 'Frage,A,B,Antwort\nQ?,x,y,A', /no header row/],
     ['q.csv', '1,Why so?,x,y,A\n2,Why not?,x,y,B', /no header row/],
     ['q.csv', 'Why?,x,y,A\nWell, why?,x,y,A', /row 2 has 5 cells, and row 1 has 4/],

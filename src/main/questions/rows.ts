@@ -52,7 +52,7 @@ function parseJson(text: string, where: string): unknown {
   try {
     return JSON.parse(text)
   } catch (error) {
-    throw new UserError(`${where} is not valid JSON: ${messageOf(error)}`)
+    throw new UserError(`${where} is not valid JSON: ${messageOf(error).replace(/\s+/g, ' ')}`)
   }
 }
 

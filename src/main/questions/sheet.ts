@@ -49,9 +49,10 @@ function splitWith(text: string, options: Options, count: number): Reading {
   }
 }
 
-function isHeader({ cells }: Line): boolean {
-  const { question, options, perOption, answer } = findColumns(cells)
-  return question !== undefined && Boolean(options || perOption.length > 0 || answer)
+/** A header that lacks a column still counts, so that the message can say which. */
+function isHeader(line: Line): boolean {
+  const { question, options, perOption, answer } = findColumns(line.cells)
+  return [question, options ?? perOption[0], answer].filter(Boolean).length >= (isBareQuestion(line) ? 3 : 2)
 }
 
 /** MMLU's layout, with no header: the question, the options, and last the answer's letter or number. */
