@@ -20,10 +20,10 @@ export class DeviceFailure extends Error {
   override name = 'DeviceFailure'
 }
 
-const require = createRequire(import.meta.url)
+const load = createRequire(import.meta.url)
 
 export function runtimeVersion(): string {
-  return (require('onnxruntime-node/package.json') as { version: string }).version
+  return (load('onnxruntime-node/package.json') as { version: string }).version
 }
 
 let loaded: typeof Ort | undefined
@@ -31,7 +31,7 @@ let loaded: typeof Ort | undefined
 function ort(): typeof Ort {
   if (!loaded) {
     process.env.ORT_DISABLE_TELEMETRY = '1'
-    loaded = require('onnxruntime-node') as typeof Ort
+    loaded = load('onnxruntime-node') as typeof Ort
     loaded.env.logLevel = 'fatal'
   }
   return loaded
