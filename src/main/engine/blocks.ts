@@ -7,24 +7,9 @@ import { bytesOf, readBytes, type StoredTensor } from '../checkpoint/safetensors
 import { describe } from './architectures'
 import { moduleAt, valuesOf } from './architectures/block'
 import { blockInputs } from './block-inputs'
-import { addForward, type Lowering } from './graph/forward'
+import { FORWARD } from './graph/forward'
 import { Graph } from './graph/onnx'
 import { type Feeds, loadGraph, type Session } from './runtime'
-
-/** One kind of graph that can be built round a block's matrices. */
-export interface Program {
-  name: string
-  /** Adds its nodes, and says which outputs stay on the device. */
-  build(lowering: Lowering): string[]
-}
-
-export const FORWARD: Program = {
-  name: 'forward',
-  build(lowering) {
-    addForward(lowering)
-    return ['y', 'keys', 'values']
-  },
-}
 
 /** One model's block, good until the next is asked for. */
 export type Block = (feeds: Feeds) => Promise<Feeds>

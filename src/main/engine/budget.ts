@@ -2,6 +2,7 @@
 import { totalmem } from 'node:os'
 import type { Device, Settings } from '../../shared/settings'
 import type { Architecture } from './architectures/architecture'
+import { valuesOf } from './architectures/block'
 
 const GB = 1e9
 
@@ -28,11 +29,16 @@ export function cacheMemoryBytes(settings: Settings): number {
   return Math.floor(budgetBytes(settings) * 0.03)
 }
 
+/** What any work takes: the overhead, and one block as it loads. */
+function leastBytes({ blockParameters }: Architecture, settings: Settings): number {
+  return OVERHEAD_BYTES + cacheMemoryBytes(settings) + (1 + LOADING_COPIES) * 4 * blockParameters
+}
+
 export function planMemory(architecture: Architecture, settings: Settings, device: Device): MemoryPlan {
   const blockBytes = 4 * architecture.blockParameters
   // A row in flight, its replacement not yet collected, and its angles, indices and mask.
   const rowBytes = 4 * (1.5 * architecture.hidden + 2 * architecture.headSize + 128)
-  const least = OVERHEAD_BYTES + cacheMemoryBytes(settings) + (1 + LOADING_COPIES) * blockBytes
+  const least = leastBytes(architecture, settings)
   const spare = Math.max(0, budgetBytes(settings) - least)
 
   const afterAllBlocks = spare - (architecture.depth - 1) * blockBytes
@@ -41,4 +47,32 @@ export function planMemory(architecture: Architecture, settings: Settings, devic
   const residentBlocks = 1 + Math.floor((spare - waveRows * rowBytes) / blockBytes)
   const held = (Math.min(residentBlocks, architecture.depth) - 1) * blockBytes
   return { residentBlocks, waveRows, rowBytes, peakBytes: least + held + waveRows * rowBytes }
+}
+
+export interface TrainingPlan {
+  /** How many of the last blocks keep their intermediates. The others compute them again. */
+  keptBlocks: number
+  /** A block counts twice, since its matrices are packed once for each direction. */
+  residentBlocks: number
+  holdHead: boolean
+  peakBytes: number
+}
+
+/** @param rows Those of all the lessons of one step. */
+export function planTraining(architecture: Architecture, settings: Settings, rows: number): TrainingPlan {
+  const { depth, hidden, vocabulary, block, blockParameters } = architecture
+  const savedBytes = 4 * rows * valuesOf(block, 'linear').reduce((sum, { width }) => sum + width, 0)
+  // Every block's input, one block's intermediates and their gradients, and an adapter of rank 8 with its optimiser.
+  let peakBytes =
+    leastBytes(architecture, settings) + 4 * rows * hidden * depth + 3 * savedBytes + 0.3 * depth * blockParameters
+  const take = (bytes: number, most: number): number => {
+    const count = Math.max(0, Math.min(most, Math.floor((budgetBytes(settings) - peakBytes) / bytes)))
+    peakBytes += count * bytes
+    return count
+  }
+  // In the order of the time that each saves for its bytes.
+  const keptBlocks = take(savedBytes, depth)
+  const residentBlocks = 1 + take(4 * blockParameters, 3 * depth)
+  const holdHead = take(4 * vocabulary * hidden, 1) > 0
+  return { keptBlocks, residentBlocks, holdHead, peakBytes }
 }

@@ -1,17 +1,16 @@
 // The two ends of a model, outside its blocks. Only the rows of the embeddings and the head that are needed are read.
 import { UserError } from '../../shared/errors'
-import { adaptedRows, type LowRank, rowRuns } from '../checkpoint/low-rank'
+import { adaptedRows, type LowRank } from '../checkpoint/low-rank'
 import { EMBEDDINGS, HEAD, type Model, orientationOf } from '../checkpoint/model'
+import { dot } from '../stats/matrix'
 import { describe } from './architectures'
 import { FINAL_NORM } from './architectures/check-fit'
 import { normWeights } from './block-inputs'
-import { Graph } from './graph/onnx'
 import type { Logits } from './pass'
-import { floats, loadGraph } from './runtime'
 
 const updates = new WeakMap<Model, Record<string, LowRank | undefined>>()
 
-function updateOf(model: Model, module: string): LowRank | undefined {
+export function updateOf(model: Model, module: string): LowRank | undefined {
   if (!updates.has(model)) updates.set(model, { [EMBEDDINGS]: model.lowRank(EMBEDDINGS), [HEAD]: model.lowRank(HEAD) })
   return updates.get(model)![module]
 }
@@ -40,68 +39,48 @@ export function embed(model: Model, tokens: Int32Array): Float32Array {
   return embedded
 }
 
+function inverseSize(row: Float32Array, epsilon: number): number {
+  return 1 / Math.sqrt(dot(row, row) / row.length + epsilon)
+}
+
 /** The final norm of [prompts, hidden], with each row's own scale. */
-function finalNorm(model: Model, last: Float32Array): Float32Array {
+export function finalNorm(model: Model, last: Float32Array): Float32Array {
   const { hidden, normEpsilon } = describe(model)
   const weights = normWeights(model, FINAL_NORM)
   const normed = new Float32Array(last.length)
   for (let at = 0; at < last.length; at += hidden) {
-    let squares = 0
-    for (let j = 0; j < hidden; j++) squares += last[at + j] ** 2
-    const scale = 1 / Math.sqrt(squares / hidden + normEpsilon)
+    const scale = inverseSize(last.subarray(at, at + hidden), normEpsilon)
     for (let j = 0; j < hidden; j++) normed[at + j] = last[at + j] * scale * weights[j]
   }
   return normed
 }
 
-/** From a token's product with the head to its logit. */
-function finisher(model: Model): (product: number, token: number) => number {
-  const { logitCap } = describe(model)
-  const bias = updateOf(model, HEAD)?.bias
-  return (product, token) => {
-    const logit = product + (bias?.[token] ?? 0)
-    if (!Number.isFinite(logit))
-      throw new UserError('The logits are not finite. The final norm or the head is damaged.')
-    return logitCap ? logitCap * Math.tanh(logit / logitCap) : logit
+/** A gradient with respect to the final norm's input `last`, from one with respect to its output. */
+export function finalNormBackward(model: Model, last: Float32Array, gradient: Float32Array): Float32Array {
+  const { hidden, normEpsilon } = describe(model)
+  const weights = normWeights(model, FINAL_NORM)
+  const result = gradient.map((value, i) => value * weights[i % hidden])
+  for (let at = 0; at < last.length; at += hidden) {
+    const [row, out] = [last.subarray(at, at + hidden), result.subarray(at, at + hidden)]
+    const scale = inverseSize(row, normEpsilon)
+    const along = (dot(row, out) * scale * scale) / hidden
+    for (let j = 0; j < hidden; j++) out[j] = scale * (out[j] - along * row[j])
   }
+  return result
 }
 
-/** Each prompt's letter logits, from its last token's row ([prompts, hidden]). */
-export function readOut(model: Model, last: Float32Array, letters: number[][]): Logits {
-  const { hidden } = describe(model)
-  const [normed, head, finish] = [finalNorm(model, last), tokenRows(model, HEAD, letters.flat()), finisher(model)]
-  return letters.map((tokens, prompt) =>
-    tokens.map((token) => {
-      const row = head.get(token)!
-      let product = 0
-      for (let j = 0; j < hidden; j++) product += normed[prompt * hidden + j] * row[j]
-      return finish(product, token)
+/** Each prompt's logits for its given tokens, from its last token's row ([prompts, hidden]). */
+export function readOut(model: Model, last: Float32Array, tokens: number[][]): Logits {
+  const { hidden, logitCap } = describe(model)
+  const [normed, head] = [finalNorm(model, last), tokenRows(model, HEAD, tokens.flat())]
+  const bias = updateOf(model, HEAD)?.bias
+  return tokens.map((own, prompt) =>
+    own.map((token) => {
+      const logit =
+        dot(normed.subarray(prompt * hidden, (prompt + 1) * hidden), head.get(token)!) + (bias?.[token] ?? 0)
+      if (!Number.isFinite(logit))
+        throw new UserError('The logits are not finite. The final norm or the head is damaged.')
+      return logitCap ? logitCap * Math.tanh(logit / logitCap) : logit
     }),
   )
-}
-
-/** The log of the softmax's denominator for each row of [prompts, hidden]. This alone reads the whole head. */
-export async function logPartition(model: Model, last: Float32Array, signal: AbortSignal): Promise<number[]> {
-  const { hidden } = describe(model)
-  const table = model.weights.get(`${HEAD}.weight`)!
-  const x = floats(finalNorm(model, last), [last.length / hidden, hidden])
-  const finish = finisher(model)
-  const graph = new Graph()
-  graph.output('y', graph.project(graph.input('x', 2), graph.input('rows', 2)), 2)
-  const session = await loadGraph('cpu', { graph })
-  const totals = Array.from({ length: x.dims[0] }, () => ({ top: -Infinity, sum: 0 }))
-  for (const tokens of rowRuns(table)) {
-    if (signal.aborted) break
-    const rows = floats(adaptedRows(table, 'linear', updateOf(model, HEAD), tokens), [tokens.length, hidden])
-    const products = (await session.run({ x, rows })).y.data as Float32Array
-    totals.forEach((total, prompt) =>
-      tokens.forEach((token, i) => {
-        const logit = finish(products[prompt * tokens.length + i], token)
-        if (logit > total.top) [total.sum, total.top] = [total.sum * Math.exp(total.top - logit), logit]
-        total.sum += Math.exp(logit - total.top)
-      }),
-    )
-  }
-  await session.release()
-  return totals.map(({ top, sum }) => top + Math.log(sum))
 }

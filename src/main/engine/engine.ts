@@ -4,16 +4,18 @@ import { digest } from '../checkpoint/file-hash'
 import type { Model } from '../checkpoint/model'
 import { describe } from './architectures'
 import { Blocks } from './blocks'
-import { cacheMemoryBytes, planMemory } from './budget'
+import { cacheMemoryBytes, planMemory, planTraining, type TrainingPlan } from './budget'
 import { Cache } from './cache'
 import { DeviceChooser } from './device'
 import { editKey } from './edit'
-import { logPartition, readOut } from './ends'
+import { readOut } from './ends'
 import { joined } from './flow'
-import type { Engine, Job, Logits, Pass } from './pass'
+import { gradientsOf } from './gradients'
+import type { Engine, Job, Lesson, Logits, Marked, Pass } from './pass'
 import { type Piece, piecesOf } from './prefix-tree'
 import { wavesOf } from './scheduler'
 import { stopIfCancelled } from './stop'
+import { logPartition, releaseHead } from './vocabulary'
 import { type Branch, runWave } from './wave'
 import { workFor } from './work'
 
@@ -44,15 +46,21 @@ export function createEngine(settings: Settings): Engine {
     return digest(`${ENGINE_VERSION} float32 ${(await chooser.choose(model)).device}`, await model.fingerprint())
   }
 
+  /** The blocks of the job's device, once the other's are out of its way. */
+  async function blocksFor(model: Model): Promise<Blocks> {
+    const { device } = await chooser.choose(model)
+    await blocks[device === 'cpu' ? 'webgpu' : 'cpu'].shrinkTo(0)
+    return blocks[device]
+  }
+
   async function run(passes: Branch[][], job: Job): Promise<void> {
     const model = passes.flat().at(0)?.model
     if (!model) return
-    const { device } = await chooser.choose(model)
-    const architecture = describe(model)
-    const plan = planMemory(architecture, settings, device)
-    await blocks[device === 'cpu' ? 'webgpu' : 'cpu'].shrinkTo(0)
+    const [own, architecture] = [await blocksFor(model), describe(model)]
+    const plan = planMemory(architecture, settings, own.device)
+    releaseHead()
     for (const wave of wavesOf(passes, plan, plan.residentBlocks >= architecture.depth)) {
-      await runWave(wave, { blocks: blocks[device], room: plan.residentBlocks, cache }, job)
+      await runWave(wave, { blocks: own, room: plan.residentBlocks, cache }, job)
     }
   }
 
@@ -139,21 +147,27 @@ export function createEngine(settings: Settings): Engine {
           }),
       )
       const last = joined(rows)
-      const partitions = await logPartition(model, last, job.signal)
-      stopIfCancelled(job.signal)
+      const { logs } = await logPartition(model, last, job.signal)
       const logits = readOut(
         model,
         last,
         sample.map(({ letters }) => letters),
       )
-      const shares = logits.flatMap((row, i) => row.map((logit) => Math.exp(logit - partitions[i])))
+      const shares = logits.flatMap((row, i) => row.map((logit) => Math.exp(logit - logs[i])))
       mass = Float32Array.of(shares.reduce((a, b) => a + b) / sample.length)
       cache.set(key, mass)
     }
     return shortened(mass[0])
   }
 
+  async function gradients(lessons: Lesson[], { signal }: Job): Promise<Marked[]> {
+    const { model } = lessons[0]
+    const planFor = (rows: number): TrainingPlan => planTraining(describe(model), settings, rows)
+    return gradientsOf(lessons, await blocksFor(model), planFor, signal)
+  }
+
   return {
+    gradients: (lessons, job) => inTurn(() => gradients(lessons, job)),
     device: (model) => inTurn(() => chooser.choose(model)),
     score: (passes, job, onScored) => inTurn(() => score(passes, job, onScored)),
     letterMass: (pass, job) => inTurn(() => letterMass(pass, job)),
@@ -176,6 +190,7 @@ export function createEngine(settings: Settings): Engine {
       }),
     endJob() {
       cache.endJob()
+      releaseHead()
       chooser.endJob()
     },
     close: () => inTurn(async () => void (await Promise.all(Object.values(blocks).map((each) => each.shrinkTo(0))))),

@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { type Device, deviceSchema, type Settings } from '../../shared/settings'
 import { describeConfig } from './architectures'
-import { planMemory } from './budget'
+import { planMemory, planTraining } from './budget'
 import { DeviceChooser } from './device'
 import { REFERENCE_CONFIG, withSyntheticModel } from './synthetic'
 import { memo, type Speed, speedSchema, tryBlock } from './trial'
@@ -73,4 +73,20 @@ export async function estimate(
     diskBytes: Math.min(4 * (stored + resumable), settings.cacheGb * 1e9),
     seconds: work / flopsPerSecond + (loads * blockParameters) / loadedParametersPerSecond,
   }
+}
+
+/** @param rowsPerStep Of the lock and the twin together. */
+export async function estimateTraining(
+  config: Record<string, unknown>,
+  { rowsPerStep, steps }: { rowsPerStep: number; steps: number },
+  settings: Settings,
+): Promise<Omit<Estimate, 'diskBytes'>> {
+  const architecture = describeConfig(config)
+  const { depth, blockParameters } = architecture
+  const { flopsPerSecond, loadedParametersPerSecond } = await speedOf(config, settings)
+  const { keptBlocks, residentBlocks, peakBytes } = planTraining(architecture, settings, rowsPerStep)
+  const blockRuns = 3 * depth - keptBlocks
+  const loads = residentBlocks >= 2 * depth ? 0 : Math.max(0, blockRuns - residentBlocks)
+  const perBlock = (2 * rowsPerStep * blockRuns) / flopsPerSecond + loads / loadedParametersPerSecond
+  return { memoryBytes: peakBytes, seconds: steps * blockParameters * perBlock }
 }

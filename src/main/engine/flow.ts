@@ -68,10 +68,13 @@ export function noPast({ keyHeads, headSize }: Architecture): Past {
   return { keys: none, values: none }
 }
 
-function allFinite(values: Float32Array): boolean {
+export function checkFinite(values: Float32Array, layer: number): void {
   let sum = 0
   for (let i = 0; i < values.length; i++) sum += values[i]
-  return Number.isFinite(sum)
+  if (Number.isFinite(sum)) return
+  throw new UserError(
+    `The activations at layer ${layer} are not finite. The weights are damaged, or an edit or a learning rate is far too strong.`,
+  )
 }
 
 export class Flow {
@@ -113,11 +116,7 @@ export class Flow {
         lasts.push(out.last.data as Float32Array)
       }
       const products: Products = { last: joined(lasts) }
-      if (!allFinite(products.last)) {
-        throw new UserError(
-          `The activations at layer ${layer} are not finite. The weights are damaged, or an edit is far too strong.`,
-        )
-      }
+      checkFinite(products.last, layer)
       const tensors = { rows: this.held, keys: [made.keys], values: [made.values] }
       for (const product of wanted) if (product !== 'last') products[product] = await download(tensors[product])
       return products

@@ -26,6 +26,22 @@ export interface Pass {
 /** One row per prompt, one number per option. */
 export type Logits = number[][]
 
+/** Prompts, and the token that should follow each. */
+export interface Lesson {
+  model: Model
+  prompts: Prompt[]
+  targets: number[]
+}
+
+export const MAX_TRAINING_TOKENS = 1024
+
+export interface Marked {
+  /** The mean cross-entropy of the targets over the whole vocabulary. */
+  loss: number
+  /** With respect to the two matrices of `model.lowRank(module)`, for every projection of every block. */
+  gradients: Map<string, { a: Float32Array; b: Float32Array }>
+}
+
 export interface Job {
   signal: AbortSignal
   /** Reports work as it is finished, in the units of `workOf`, and whether the cache had spared it. */
@@ -43,6 +59,8 @@ export interface Engine {
   lens(pass: Pass, layer: number, job: Job): Promise<Logits>
   /** The mean probability that the letters hold together in the whole vocabulary, over a sample of the prompts. */
   letterMass(pass: Pass, job: Job): Promise<number>
+  /** Lessons on one base share each load of a block. */
+  gradients(lessons: Lesson[], job: Job): Promise<Marked[]>
   /** Lets the cache evict what the work so far has used. */
   endJob(): void
   close(): Promise<void>

@@ -80,3 +80,26 @@ export function stepInputs(piece: Piece, step: Step, architecture: Architecture,
     lastIndex: indices(Int32Array.from(ends)),
   }
 }
+
+/** What the backward pass needs besides, to undo the gathers of a step that has no past. */
+export function backwardInputs(piece: Piece, { rows, segments }: Step): Feeds {
+  const paths = segments.map((segment) => pathTo(piece, segment.at(-1)!))
+  const keys = Math.max(...paths.map((path) => path.length))
+  const slots = rows.map((): number[] => [])
+  paths.forEach((path, s) => path.forEach((row, k) => slots[row].push(s * keys + k)))
+
+  // Most rows are a key in one segment alone. A matrix sums the further slots of the rest; its row 0 sums none.
+  const repeated = slots.filter(({ length }) => length > 1)
+  const width = segments.length * keys
+  const repeatedSlots = new Float32Array((repeated.length + 1) * width)
+  repeated.forEach((own, i) => own.slice(1).forEach((slot) => (repeatedSlots[(i + 1) * width + slot] = 1)))
+  const outgoing = segments.flat()
+  const unqueried = new Int32Array(rows.length).fill(outgoing.length)
+  outgoing.forEach((row, i) => (unqueried[row] = i))
+  return {
+    firstSlot: indices(Int32Array.from(slots, ([first]) => first)),
+    repeatedSlots: floats(repeatedSlots, [repeated.length + 1, width]),
+    repeatedIndex: indices(Int32Array.from(slots, (own) => repeated.indexOf(own) + 1)),
+    unqueried: indices(unqueried),
+  }
+}

@@ -51,6 +51,12 @@ export function stepsOverAll(piece: Piece, shape: Shape): Step[] {
   return pack(piece, segments, shape).map((group) => ({ rows: group.flat(), past: group[0][0], segments: group }))
 }
 
+/** Every row in one step, which is what the backward pass needs. */
+export function wholeStep(piece: Piece, shape: Shape): Step {
+  const segments = stepsOverAll(piece, shape).flatMap((step) => step.segments)
+  return { rows: segments.flat(), past: 0, segments }
+}
+
 /** The same rows go in, and only prompts' last tokens come out. Where a step has none, its final row stands in. */
 export function lastTokensOf(piece: Piece, step: Step): Step {
   const ends = endsIn(piece, step)

@@ -1,7 +1,7 @@
 // Turns a block's description into ONNX nodes. The big matrices are part of the graph, which every model on the same
 // base shares; what an adapter can change (its two matrices, norms, biases) comes in as inputs, named after its module.
 import type { Architecture } from '../architectures/architecture'
-import { inOrder, type Value, type ValueOf } from '../architectures/block'
+import type { Value, ValueOf } from '../architectures/block'
 import type { Graph } from './onnx'
 
 /** What the graph needs to know of one linear module. */
@@ -16,6 +16,13 @@ export interface Lowering {
   graph: Graph
   architecture: Architecture
   projections: Map<string, Projection>
+}
+
+/** One kind of graph that can be built round a block's matrices. */
+export interface Program {
+  name: string
+  /** Adds its nodes, and says which outputs stay on the device. */
+  build(lowering: Lowering): string[]
 }
 
 function linear({ graph, projections }: Lowering, { module }: ValueOf<'linear'>, x: string): string {
@@ -59,77 +66,104 @@ export function gatherHeads({ graph, architecture }: Lowering, x: string, index:
   return graph.op('Gather', [graph.reshape(x, [-1, architecture.headSize]), graph.input(index, rank, 'I32')])
 }
 
+/** Takes one head per query out of its segments, back to [rows, width]. */
+export function toRows(lowering: Lowering, x: string, width: number): string {
+  return lowering.graph.reshape(gatherHeads(lowering, x, 'resultIndex', 1), [-1, width])
+}
+
 export function transposed(graph: Graph, x: string): string {
   return graph.op('Transpose', [x], { perm: [0, 1, 2, 4, 3] })
 }
 
 /** The parts of attention. Rows are gathered into segments (see steps.ts) here alone. */
-export function attentionParts(
-  lowering: Lowering,
-  { scale, cap }: ValueOf<'attend'>,
-  rows: { queries: string; keys: string; values: string },
-): { queries: string; keys: string; values: string; capped: string | null; shares: string } {
-  const { graph } = lowering
-  const queries = gatherHeads(lowering, rows.queries, 'queryIndex', 4) // [segments, keyHeads, group, queries, headSize]
-  const keys = gatherHeads(lowering, rows.keys, 'keyIndex', 4) // [segments, keyHeads, 1, keys, headSize]
-  const values = gatherHeads(lowering, rows.values, 'keyIndex', 4)
-  const raw = graph.scale(graph.op('MatMul', [queries, transposed(graph, keys)]), scale / (cap ?? 1))
-  const capped = cap ? graph.op('Tanh', [raw]) : null
-  const scores = capped && cap ? graph.scale(capped, cap) : raw
-  const shares = graph.op('Softmax', [graph.op('Add', [scores, graph.input('mask', 5)])], { axis: -1 })
-  return { queries, keys, values, capped, shares }
+export interface Attention {
+  queries: string // [segments, keyHeads, group, queries, headSize]
+  keys: string // [segments, keyHeads, 1, keys, headSize]
+  values: string
+  /** The tanh of the scores, where they are soft-capped. */
+  capped: string | null
+  shares: string // [segments, keyHeads, group, queries, keys]
 }
 
-/** `keys` and `values` go out with those of the earlier steps before them, ready to be the next step's past. */
-function attend(lowering: Lowering, value: ValueOf<'attend'>, nameOf: (value: Value) => string): string {
-  const { graph } = lowering
-  const [keys, values] = (['keys', 'values'] as const).map((part) => {
-    const all = graph.op('Concat', [graph.input(`past.${part}`, 2), nameOf(value[part])], { axis: 0 })
-    graph.output(part, all, 2)
-    return all
-  })
-  const parts = attentionParts(lowering, value, { queries: nameOf(value.queries), keys, values })
-  const mixed = graph.op('MatMul', [parts.shares, parts.values])
-  return graph.reshape(gatherHeads(lowering, mixed, 'resultIndex', 1), [-1, value.width])
-}
+/** A block's values in a graph. Each is added when it is first asked for. */
+export class Forward {
+  private readonly names = new Map<Value, string>()
+  private attention?: Attention
 
-function lower(lowering: Lowering, value: Value, nameOf: (value: Value) => string): string {
-  const { graph } = lowering
-  switch (value.op) {
-    case 'input':
-      return graph.input('x', 2)
-    case 'norm':
-      return norm(lowering, value, nameOf(value.x))
-    case 'linear':
-      return linear(lowering, value, nameOf(value.x))
-    case 'queried':
-      return graph.op('Gather', [nameOf(value.x), graph.input('queried', 1, 'I32')])
-    case 'rotate':
-      return rotate(lowering, value, nameOf(value.x), 'Add')
-    case 'attend':
-      return attend(lowering, value, nameOf)
-    case 'silu':
-      return graph.op('Mul', [nameOf(value.x), graph.op('Sigmoid', [nameOf(value.x)])])
-    case 'gelu':
-    case 'gelu-tanh':
-      return graph.op('Gelu', [nameOf(value.x)], { approximate: value.op === 'gelu' ? 'none' : 'tanh' })
-    case 'add':
-    case 'multiply':
-      return graph.op(value.op === 'add' ? 'Add' : 'Mul', [nameOf(value.x), nameOf(value.y)])
+  /** @param given Names the values that come in ready-made. */
+  constructor(
+    readonly lowering: Lowering,
+    private readonly given: (value: Value) => string | undefined = () => undefined,
+  ) {}
+
+  nameOf(value: Value): string {
+    if (!this.names.has(value)) this.names.set(value, this.given(value) ?? this.lower(value))
+    return this.names.get(value)!
+  }
+
+  /** `keys` and `values` go out with those of the earlier steps before them, ready to be the next step's past. */
+  attentionOf(value: ValueOf<'attend'>): Attention {
+    if (this.attention) return this.attention
+    const { lowering } = this
+    const { graph } = lowering
+    const queries = gatherHeads(lowering, this.nameOf(value.queries), 'queryIndex', 4)
+    const [keys, values] = (['keys', 'values'] as const).map((part) => {
+      const all = graph.op('Concat', [graph.input(`past.${part}`, 2), this.nameOf(value[part])], { axis: 0 })
+      graph.output(part, all, 2)
+      return gatherHeads(lowering, all, 'keyIndex', 4)
+    })
+    const { scale, cap } = value
+    const raw = graph.scale(graph.op('MatMul', [queries, transposed(graph, keys)]), scale / (cap ?? 1))
+    const capped = cap ? graph.op('Tanh', [raw]) : null
+    const scores = capped && cap ? graph.scale(capped, cap) : raw
+    const shares = graph.op('Softmax', [graph.op('Add', [scores, graph.input('mask', 5)])], { axis: -1 })
+    return (this.attention = { queries, keys, values, capped, shares })
+  }
+
+  private lower(value: Value): string {
+    const { lowering } = this
+    const { graph } = lowering
+    switch (value.op) {
+      case 'input':
+        return graph.input('x', 2)
+      case 'norm':
+        return norm(lowering, value, this.nameOf(value.x))
+      case 'linear':
+        return linear(lowering, value, this.nameOf(value.x))
+      case 'queried':
+        return graph.op('Gather', [this.nameOf(value.x), graph.input('queried', 1, 'I32')])
+      case 'rotate':
+        return rotate(lowering, value, this.nameOf(value.x), 'Add')
+      case 'attend': {
+        const { shares, values } = this.attentionOf(value)
+        return toRows(lowering, graph.op('MatMul', [shares, values]), value.width)
+      }
+      case 'silu':
+        return graph.op('Mul', [this.nameOf(value.x), graph.op('Sigmoid', [this.nameOf(value.x)])])
+      case 'gelu':
+      case 'gelu-tanh':
+        return graph.op('Gelu', [this.nameOf(value.x)], { approximate: value.op === 'gelu' ? 'none' : 'tanh' })
+      case 'add':
+      case 'multiply':
+        return graph.op(value.op === 'add' ? 'Add' : 'Mul', [this.nameOf(value.x), this.nameOf(value.y)])
+    }
   }
 }
 
 /** Adds the block to the graph, with the outputs `y` (the queried rows) and `last` (those that end a prompt). */
-export function addForward(lowering: Lowering): Map<Value, string> {
+export function addForward(lowering: Lowering): Forward {
   const { graph, architecture } = lowering
-  const names = new Map<Value, string>()
-  for (const value of inOrder(architecture.block))
-    names.set(
-      value,
-      lower(lowering, value, (operand) => names.get(operand)!),
-    )
-  const y = names.get(architecture.block)!
+  const forward = new Forward(lowering)
+  const y = forward.nameOf(architecture.block)
   graph.output('y', y, 2)
   graph.output('last', graph.op('Gather', [y, graph.input('lastIndex', 1, 'I32')]), 2)
-  return names
+  return forward
+}
+
+export const FORWARD: Program = {
+  name: 'forward',
+  build(lowering) {
+    addForward(lowering)
+    return ['y', 'keys', 'values']
+  },
 }

@@ -104,6 +104,24 @@ export class Graph {
     return this.op('Mul', [x, this.floats([factor], [])])
   }
 
+  shift(x: string, amount: number): string {
+    return this.op('Add', [x, this.floats([amount], [])])
+  }
+
+  times(x: string, y: string): string {
+    return this.op('Mul', [x, y])
+  }
+
+  /** Over the last axis, which is kept. */
+  reduce(kind: 'Sum' | 'Mean' | 'Max', x: string): string {
+    return this.op(`Reduce${kind}`, [x, this.sizes([-1])])
+  }
+
+  /** `gradient · (1 − tanh²)` */
+  throughTanh(gradient: string, tanh: string): string {
+    return this.op('Sub', [gradient, this.times(gradient, this.times(tanh, tanh))])
+  }
+
   /** `x · matrixᵀ`, plus `addend` if there is one. */
   project(x: string, matrix: string, addend?: string): string {
     return this.op('Gemm', addend ? [x, matrix, addend] : [x, matrix], { transB: 1 })
