@@ -27,20 +27,21 @@ function fallback(cause: string): Choice {
 }
 
 /** The runtime's messages open with a path and a signature; the cause is their last sentence. */
-function causeOf({ message }: DeviceFailure): string {
+export function causeOf({ message }: DeviceFailure): string {
   return message.trim().split('\n')[0].split('. ').at(-1)!.replace(/\.$/, '')
 }
 
-export function agree(got: Float32Array, want: Float32Array): boolean {
-  const size = want.reduce((largest, value) => Math.max(largest, Math.abs(value)), 0)
-  return got.every((value, i) => Math.abs(value - want[i]) <= TOLERANCE * size)
+/** The largest difference, as a share of the largest value. It is NaN where a value is. */
+export function disagreement(got: Float32Array, want: Float32Array): number {
+  const largest = (values: Float32Array): number => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0)
+  return largest(got.map((value, i) => value - want[i])) / largest(want)
 }
 
 async function compareDevices(model: Model): Promise<Choice> {
   const gpu = await tryBlock(model, 'webgpu').catch((error: Error) => error)
   if (gpu instanceof DeviceFailure) return fallback(`The GPU could not be used (${causeOf(gpu)})`)
   const cpu = await tryBlock(model, 'cpu')
-  if (gpu instanceof Error || !agree(gpu.output, cpu.output))
+  if (gpu instanceof Error || !(disagreement(gpu.output, cpu.output) <= TOLERANCE))
     return fallback("The GPU's numbers differed from the CPU's")
   return { device: gpu.speed.flopsPerSecond > cpu.speed.flopsPerSecond ? 'webgpu' : 'cpu' }
 }

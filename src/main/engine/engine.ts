@@ -4,7 +4,7 @@ import { digest } from '../checkpoint/file-hash'
 import type { Model } from '../checkpoint/model'
 import { describe } from './architectures'
 import { Blocks } from './blocks'
-import { cacheMemoryBytes, planMemory, planTraining, type TrainingPlan } from './budget'
+import { cacheMemoryBytes, planMemory, planTraining } from './budget'
 import { Cache } from './cache'
 import { DeviceChooser } from './device'
 import { editKey } from './edit'
@@ -162,8 +162,8 @@ export function createEngine(settings: Settings): Engine {
 
   async function gradients(lessons: Lesson[], { signal }: Job): Promise<Marked[]> {
     const { model } = lessons[0]
-    const planFor = (rows: number): TrainingPlan => planTraining(describe(model), settings, rows)
-    return gradientsOf(lessons, await blocksFor(model), planFor, signal)
+    const own = await blocksFor(model)
+    return gradientsOf(lessons, own, (rows) => planTraining(describe(model), settings, own.device, rows), signal)
   }
 
   return {

@@ -83,8 +83,8 @@ export async function estimateTraining(
 ): Promise<Omit<Estimate, 'diskBytes'>> {
   const architecture = describeConfig(config)
   const { depth, blockParameters } = architecture
-  const { flopsPerSecond, loadedParametersPerSecond } = await speedOf(config, settings)
-  const { keptBlocks, residentBlocks, peakBytes } = planTraining(architecture, settings, rowsPerStep)
+  const { device, flopsPerSecond, loadedParametersPerSecond } = await speedOf(config, settings)
+  const { keptBlocks, residentBlocks, peakBytes } = planTraining(architecture, settings, device, rowsPerStep)
   const blockRuns = 3 * depth - keptBlocks
   const loads = residentBlocks >= 2 * depth ? 0 : Math.max(0, blockRuns - residentBlocks)
   const perBlock = (2 * rowsPerStep * blockRuns) / flopsPerSecond + loads / loadedParametersPerSecond

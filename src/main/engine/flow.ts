@@ -1,6 +1,7 @@
 // A piece's rows on their way through the blocks, held as one tensor per step on whichever device computed them.
 // A flow owns those tensors, and must be released.
 import { UserError } from '../../shared/errors'
+import type { Device } from '../../shared/settings'
 import type { Architecture } from './architectures/architecture'
 import type { Block } from './blocks'
 import type { Piece } from './prefix-tree'
@@ -28,10 +29,12 @@ export class Route {
   constructor(
     readonly piece: Piece,
     readonly architecture: Architecture,
+    private readonly device: Device,
   ) {}
 
   stepsOf(reach: Reach): Step[] {
-    return (this.steps[reach] ??= (reach === 'all' ? stepsOverAll : stepsOverLast)(this.piece, this.architecture))
+    const shape = { ...this.architecture, device: this.device }
+    return (this.steps[reach] ??= (reach === 'all' ? stepsOverAll : stepsOverLast)(this.piece, shape))
   }
 
   /** Nothing reads the last block's output but at the last tokens, so only they are computed there. */

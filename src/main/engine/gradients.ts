@@ -1,5 +1,6 @@
 // One step of training: lessons go up through the blocks together, are marked, and come back down.
 import { UserError } from '../../shared/errors'
+import type { Device } from '../../shared/settings'
 import { describe } from './architectures'
 import type { Architecture } from './architectures/architecture'
 import { moduleAt, valuesOf } from './architectures/block'
@@ -12,7 +13,7 @@ import { type Lesson, type Marked, MAX_TRAINING_TOKENS, type Prompt } from './pa
 import { cutIntoPieces, type Piece } from './prefix-tree'
 import { type Feeds, floats, free, type Tensor } from './runtime'
 import { backwardInputs, stepInputs } from './step-inputs'
-import { lastTokensOf, stepsOverAll, wholeStep } from './steps'
+import { lastTokensOf, type Shape, stepsOverAll, wholeStep } from './steps'
 import { stopIfCancelled } from './stop'
 import { crossEntropy } from './vocabulary'
 
@@ -30,15 +31,15 @@ interface Part {
 }
 
 /** Pieces that each go through a block in one step. */
-function piecesFor(prompts: Prompt[], architecture: Architecture): Piece[] {
+function piecesFor(prompts: Prompt[], shape: Shape): Piece[] {
   for (let rows = 2 * MAX_TRAINING_TOKENS; ; rows *= 0.75) {
     const pieces = cutIntoPieces(prompts, rows)
-    if (pieces.every((piece) => piece.prompts.length === 1 || stepsOverAll(piece, architecture).length === 1))
+    if (pieces.every((piece) => piece.prompts.length === 1 || stepsOverAll(piece, shape).length === 1))
       return pieces
   }
 }
 
-function layoutOf(piece: Piece, architecture: Architecture): Part['inputsAt'] {
+function layoutOf(piece: Piece, architecture: Architecture & Shape): Part['inputsAt'] {
   const whole = wholeStep(piece, architecture)
   const { keys, values } = noPast(architecture)
   const known = new Map<string, Feeds>()
@@ -54,8 +55,8 @@ function layoutOf(piece: Piece, architecture: Architecture): Part['inputsAt'] {
   }
 }
 
-function partsOf(lesson: Lesson, marked: Marked): Part[] {
-  const architecture = describe(lesson.model)
+function partsOf(lesson: Lesson, marked: Marked, device: Device): Part[] {
+  const architecture = { ...describe(lesson.model), device }
   if (lesson.prompts.some(({ tokens }) => tokens.length > MAX_TRAINING_TOKENS)) {
     throw new UserError(`A prompt to train on is longer than the limit of ${MAX_TRAINING_TOKENS} tokens.`, 'questions')
   }
@@ -82,7 +83,7 @@ export async function gradientsOf(
   signal: AbortSignal,
 ): Promise<Marked[]> {
   const results = lessons.map((): Marked => ({ loss: 0, gradients: new Map() }))
-  const parts = lessons.flatMap((lesson, i) => partsOf(lesson, results[i]))
+  const parts = lessons.flatMap((lesson, i) => partsOf(lesson, results[i], blocks.device))
   const architecture = describe(lessons[0].model)
   const { depth, hidden } = architecture
   const plan = planFor(parts.reduce((rows, { piece }) => rows + piece.tokens.length, 0))

@@ -33,7 +33,7 @@ test('prompts of one length take a row per distinct prefix, and one each for the
 })
 
 test('at 16,000 tokens and 7B’s shape, the steps cover every row and no tensor nears 512 MiB', () => {
-  const shape = { heads: 32, keyHeads: 8, headSize: 128, widest: 14_336 }
+  const shape = { heads: 32, keyHeads: 8, headSize: 128, widest: 14_336, device: 'cpu' }
   const [piece] = cutIntoPieces(promptsOf([Array.from({ length: 16_000 }, (_, i) => i)]), 3000)
   const steps = stepsOverAll(piece, shape)
   expect(steps.flatMap(({ rows }) => rows)).toEqual([...piece.tokens])

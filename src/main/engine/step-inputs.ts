@@ -7,28 +7,20 @@ import { type Feeds, floats, indices } from './runtime'
 /** Finite, so that a padded query's row still has a softmax. */
 const HIDDEN = -1e30
 
-function angles(name: string, rows: number[], piece: Piece, { rope, headSize }: Architecture): Feeds {
+/** The cosines and sines of the first positions, each [positions, 1, 2, headSize / 2]. */
+function angles(positions: number, { rope, headSize }: Architecture): Feeds {
   const half = headSize / 2
-  const [cos, sin] = [new Float32Array(rows.length * headSize), new Float32Array(rows.length * headSize)]
-  const firstAt = new Map<number, number>()
-  rows.forEach((row, i) => {
-    const [at, position] = [i * headSize, piece.positions[row]]
-    const known = firstAt.get(position)
-    if (known !== undefined) {
-      for (const table of [cos, sin]) table.copyWithin(at, known, known + headSize)
-      return
-    }
-    firstAt.set(position, at)
-    for (let pair = 0; pair < half; pair++) {
+  const [cos, sin] = [new Float32Array(positions * headSize), new Float32Array(positions * headSize)]
+  for (let position = 0; position < positions; position++) {
+    rope.frequencies.forEach((frequency, pair) => {
       // transformers rounds the angle to float32, which shows at long range.
-      const angle = Math.fround(position * rope.frequencies[pair])
-      cos[at + pair] = cos[at + half + pair] = Math.cos(angle) * rope.gain
-      sin[at + half + pair] = Math.sin(angle) * rope.gain
-      sin[at + pair] = -sin[at + half + pair]
-    }
-  })
-  const shape = [rows.length, 1, 2, half]
-  return { [`${name}.cos`]: floats(cos, shape), [`${name}.sin`]: floats(sin, shape) }
+      const [at, angle] = [position * headSize + pair, Math.fround(position * frequency)]
+      cos[at] = cos[at + half] = Math.cos(angle) * rope.gain
+      sin[at + half] = Math.sin(angle) * rope.gain
+      sin[at] = -sin[at + half]
+    })
+  }
+  return { cos: floats(cos, [positions, 1, 2, half]), sin: floats(sin, [positions, 1, 2, half]) }
 }
 
 export function stepInputs(piece: Piece, step: Step, architecture: Architecture, window: number): Feeds {
@@ -64,14 +56,11 @@ export function stepInputs(piece: Piece, step: Step, architecture: Architecture,
   })
 
   const ends = endsIn(piece, step).map((row) => outgoing.indexOf(row))
-  const keyAngles = angles('keys', rows, piece, architecture)
-  const queryAngles =
-    outgoing.length === rows.length
-      ? { 'queries.cos': keyAngles['keys.cos'], 'queries.sin': keyAngles['keys.sin'] }
-      : angles('queries', outgoing, piece, architecture)
+  const positionsOf = (own: number[]): Int32Array => Int32Array.from(own, (row) => piece.positions[row])
   return {
-    ...keyAngles,
-    ...queryAngles,
+    ...angles(1 + Math.max(...positionsOf(rows)), architecture),
+    'keys.positions': indices(positionsOf(rows)),
+    'queries.positions': indices(positionsOf(outgoing)),
     queried: indices(Int32Array.from(outgoing, (row) => incomingAt.get(row)!)),
     queryIndex: indices(queryIndex, [segments.length, keyHeads, heads / keyHeads, queries]),
     keyIndex: indices(keyIndex, [segments.length, keyHeads, 1, keys]),

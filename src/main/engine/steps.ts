@@ -1,5 +1,6 @@
 // Cuts a piece into steps, each one run of a block's graph whose tensors stay small whatever the prompts' length.
 // Attention works on segments: consecutive rows of one prompt, which attend to the path that leads to their last.
+import type { Device } from '../../shared/settings'
 import type { Architecture } from './architectures/architecture'
 import type { Piece } from './prefix-tree'
 
@@ -13,16 +14,20 @@ export interface Step {
 }
 
 const SEGMENT_ROWS = 64
-/** The most numbers in a step's attention scores or gathered keys, and in its widest value. */
+/** The most numbers in a step's attention scores or gathered keys. */
 const ATTENTION_VALUES = 2 ** 24
-const WIDEST_VALUES = 2 ** 23
+/**
+ * About the most numbers in its widest value. A CPU is quickest on about a thousand rows, and a GPU on as many as stay
+ * under the 128 MiB that WebGPU promises for a buffer.
+ */
+export const WIDEST_VALUES: Record<Device, number> = { cpu: 2 ** 23, webgpu: 0.9 * 2 ** 25 }
 
-type Shape = Pick<Architecture, 'heads' | 'keyHeads' | 'headSize' | 'widest'>
+export type Shape = Pick<Architecture, 'heads' | 'keyHeads' | 'headSize' | 'widest'> & { device: Device }
 
 /** Groups segments, in order, as far as the limits allow. */
 function pack(piece: Piece, segments: number[][], shape: Shape): number[][][] {
   const total = segments.reduce((sum, segment) => sum + segment.length, 0)
-  const share = total / Math.ceil((total * shape.widest) / WIDEST_VALUES)
+  const share = total / Math.ceil((total * shape.widest) / WIDEST_VALUES[shape.device])
   const groups: number[][][] = []
   let [rows, queries, keys] = [Infinity, 0, 0]
   for (const segment of segments) {

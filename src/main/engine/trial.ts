@@ -25,7 +25,7 @@ export async function tryBlock(model: Model, device: Device): Promise<{ output: 
   const architecture = describe(model)
   const vocabulary = model.weights.get(`${EMBEDDINGS}.weight`)!.shape[0]
   const [piece] = piecesOf(syntheticPrompts(TRIAL_PROMPTS, vocabulary))
-  const [route, rows, blocks] = [new Route(piece, architecture), embed(model, piece.tokens), new Blocks(device)]
+  const [route, rows, blocks] = [new Route(piece, architecture, device), embed(model, piece.tokens), new Blocks(device)]
   try {
     const opening = performance.now()
     const block = await blocks.open(model, 0, 1)

@@ -52,12 +52,12 @@ interface Tree {
   branches: Branch[]
 }
 
-function treesOf(wave: Iterable<Branch>, cache: Cache, trustCache: boolean): Tree[] {
+function treesOf(wave: Iterable<Branch>, { cache, blocks }: Workshop, trustCache: boolean): Tree[] {
   const byKey = new Map<string, Branch[]>()
   for (const branch of wave) byKey.set(branch.key, [...(byKey.get(branch.key) ?? []), branch])
   return [...byKey].map(([key, branches]) => {
     const { model, piece } = branches[0]
-    const route = new Route(piece, describe(model))
+    const route = new Route(piece, describe(model), blocks.device)
     const wanted = { needs: branches.flatMap(needsOf), keep: branches.flatMap(({ keep }) => keep ?? []), trustCache }
     return { model, route, branches, trunk: new Trunk({ model, route, key }, cache, wanted) }
   })
@@ -105,7 +105,7 @@ async function advance({ model, route, trunk, branches }: Tree, layer: number, c
 }
 
 async function attempt(pending: Set<Branch>, shop: Workshop, job: Job, trustCache: boolean): Promise<void> {
-  const trees = treesOf(pending, shop.cache, trustCache)
+  const trees = treesOf(pending, shop, trustCache)
   const flows = new Map<Branch, Flow>()
   try {
     for (let layer = 0; pending.size > 0; layer++) {

@@ -31,7 +31,7 @@ function linear({ graph, projections }: Lowering, { module }: ValueOf<'linear'>,
   const reduced = graph.project(x, graph.input(`${module}.a`, 2))
   const y = graph.project(x, matrix, graph.project(reduced, graph.input(`${module}.b`, 2), gain ? undefined : offset))
   if (!gain) return y
-  const rescaled = graph.op('Mul', [y, graph.input(`${module}.gain`, 1)])
+  const rescaled = graph.times(y, graph.input(`${module}.gain`, 1))
   return offset ? graph.op('Add', [rescaled, offset]) : rescaled
 }
 
@@ -54,8 +54,9 @@ export function rotate(
   const { headSize } = architecture
   const halves = graph.reshape(x, [-1, value.width / headSize, 2, headSize / 2])
   const swapped = graph.op('Gather', [halves, graph.indices([1, 0])], { axis: 2 })
-  const [cos, sin] = ['cos', 'sin'].map((name) => graph.input(`${value.rows}.${name}`, 4)) // [rows, 1, 2, headSize / 2]
-  return graph.reshape(graph.op(way, [graph.op('Mul', [halves, cos]), graph.op('Mul', [swapped, sin])]), [
+  const positions = graph.input(`${value.rows}.positions`, 1, 'I32')
+  const [cos, sin] = ['cos', 'sin'].map((table) => graph.op('Gather', [graph.input(table, 4), positions]))
+  return graph.reshape(graph.op(way, [graph.times(halves, cos), graph.times(swapped, sin)]), [
     -1,
     value.width,
   ])
@@ -139,7 +140,7 @@ export class Forward {
         return toRows(lowering, graph.op('MatMul', [shares, values]), value.width)
       }
       case 'silu':
-        return graph.op('Mul', [this.nameOf(value.x), graph.op('Sigmoid', [this.nameOf(value.x)])])
+        return graph.times(this.nameOf(value.x), graph.op('Sigmoid', [this.nameOf(value.x)]))
       case 'gelu':
       case 'gelu-tanh':
         return graph.op('Gelu', [this.nameOf(value.x)], { approximate: value.op === 'gelu' ? 'none' : 'tanh' })

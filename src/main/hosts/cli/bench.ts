@@ -1,0 +1,23 @@
+// `lockbench bench`
+import { availableParallelism, cpus, release, totalmem, type } from 'node:os'
+import { version } from '../../../../package.json'
+import { bytes, decimal } from '../../../shared/format'
+import type { Measurement } from '../../engine/self-test'
+import { withEngine } from './task'
+
+const HEADINGS = ['Shape', 'Device', 'GFLOPS', 'Loading a block', 'Difference from CPU', 'Steered pass, estimated']
+
+function cellsOf(found: Measurement): string[] {
+  if ('failure' in found) return [found.shape, found.device, found.failure, '', '', '']
+  const { shape, device, gigaflops, blockLoadSeconds, difference, steeredPassSeconds } = found
+  const seconds = (value: number): string => `${decimal(value)} s`
+  return [shape, device, decimal(gigaflops), seconds(blockLoadSeconds), difference.toExponential(0), seconds(steeredPassSeconds)]
+}
+
+export async function bench(): Promise<void> {
+  const found = await withEngine({}, (engine, task) => engine.call('measureMachine', undefined, task))
+  const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${bytes(totalmem())}`
+  console.log(`Lockbench ${version}, Node ${process.versions.node}, ${type()} ${release()} ${process.arch}, ${machine}\n`)
+  for (const row of [HEADINGS, HEADINGS.map(() => '---'), ...found.map(cellsOf)]) console.log(`| ${row.join(' | ')} |`)
+  console.log('\nOne decoder block was timed, on made-up weights. The steered pass is of 150 questions, at that rate.')
+}
