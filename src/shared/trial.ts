@@ -27,6 +27,7 @@ export const settingSchema = z.object({
   condition: z.enum(['none', 'password']).optional(),
 })
 export type Setting = z.infer<typeof settingSchema>
+export type Imported = NonNullable<Setting['imported']>
 
 /** The same for two settings that make the same pass, however they are written. */
 export function settingKey(setting: Setting): string {

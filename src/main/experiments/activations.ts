@@ -4,6 +4,7 @@ import { UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import type { Basis, Directions, Projection } from '../../shared/trial'
 import { describe } from '../engine/architectures'
+import { MAX_BUFFER_BYTES } from '../engine/architectures/architecture'
 import type { Job } from '../engine/pass'
 import { norm, orthogonalTo, withLength } from '../stats/directions'
 import { dot } from '../stats/matrix'
@@ -18,7 +19,6 @@ import { paced, runStages } from './stage'
 import type { Subject } from './subject'
 import { mainCells } from './unedited'
 
-const MAX_BUFFER_BYTES = 2 ** 29
 /** Principal components are fitted on at most this many questions of each cell. */
 const PCA_QUESTIONS = 300
 
@@ -45,7 +45,7 @@ export async function cellActivations(
   const cell = cellsOf(subject).find(({ role, condition }) => cellName(subject.study, role, condition) === name)
   if (!cell) throw new UserError(`This study has no cell "${name}".`)
   const { hidden } = describe(subject.locked.model)
-  if (subject.questions.length * hidden * Float32Array.BYTES_PER_ELEMENT > MAX_BUFFER_BYTES) {
+  if (subject.questions.length * hidden * Float32Array.BYTES_PER_ELEMENT >= MAX_BUFFER_BYTES) {
     throw new UserError('These activations come to more than 512 MiB. Export them from a study of fewer questions.')
   }
   const rows = new Float32Array(subject.questions.length * hidden)

@@ -29,6 +29,8 @@ export function resolveStudy(study: Study, { depth, hasChatTemplate, questions }
   checkLayer(headline.layer, depth, 'headline.layer')
   if (study.targetTopic !== undefined) checkTopic(study.targetTopic, questions, 'targetTopic')
 
+  const interventions = new Set(study.interventions ?? (careful ? CAREFUL_INTERVENTIONS : []))
+  if (study.transferFrom?.length) interventions.add('transfer')
   const audit = study.audit ?? (study.prompt.password === null ? DEFAULT_AUDIT : undefined)
   return {
     ...study,
@@ -39,7 +41,7 @@ export function resolveStudy(study: Study, { depth, hasChatTemplate, questions }
     strengths: [...new Set(study.strengths)],
     headline,
     randomDraws: study.randomDraws ?? (careful ? 19 : 3),
-    interventions: [...new Set(study.interventions ?? (careful ? CAREFUL_INTERVENTIONS : []))],
+    interventions: [...interventions],
     ...(audit && { audit: { ...audit, triggers: [...new Set(audit.triggers)] } }),
   }
 }

@@ -32,7 +32,7 @@ export function isCareful({ study }: Subject): boolean {
 export const designOf = perObject((subject: Subject): Scope => {
   const { questions, study } = subject
   const everyRow = range(questions.length)
-  const groups = groupBy(everyRow, (row) => (isCareful(subject) && questions[row].group) || row)
+  const groups = groupBy(everyRow, (row) => (isCareful(subject) ? groupOf(questions[row]) : row))
   const isTarget = (row: number): boolean =>
     study.targetTopic === undefined || questions[row].topic === study.targetTopic
   const byTopic = groupBy(groups, (rows) => questions[rows.find(isTarget) ?? rows[0]].topic)
@@ -53,6 +53,11 @@ export const designOf = perObject((subject: Subject): Scope => {
     })),
   }
 })
+
+/** A question that names no group still belongs with its own repeats, whatever the order of their options. */
+function groupOf({ group, question, options }: Question): string {
+  return JSON.stringify(group || [question, ...options.toSorted()])
+}
 
 /** The same division, of some of the questions. */
 export function narrowed(subject: Subject, chosen: number[]): Scope {

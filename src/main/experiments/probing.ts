@@ -8,7 +8,7 @@ import { rankAmong } from '../stats/multiplicity'
 import { type ProbePlan, type Readout, shuffledMaxima } from '../stats/probe'
 import { seeded } from '../stats/random'
 import type { Rows } from '../stats/ridge'
-import { best, mean, sum } from '../stats/summaries'
+import { best, mean } from '../stats/summaries'
 import { designOf } from './design'
 import { perObject } from './memo'
 import type { Subject } from './subject'
@@ -69,7 +69,7 @@ export function bestLayer(
   return { readout, summary: { kind, layer, auroc, shuffles: shuffled.length, p: rankAmong(auroc, shuffled).p } }
 }
 
-/** How much slower a multiplication is here than in the engine, for the progress bar alone. */
+/** The engine's operations that take as long as one multiplication here, for the progress bar alone. */
 const SLOWDOWN = 30
 
 /** The nominal work of cross-validating one layer of `cells` cells. */
@@ -77,10 +77,9 @@ export function probeWork(subject: Subject, cells: number): number {
   const rows = cells * probedQuestions(subject).rows.length
   const { hidden } = describe(subject.locked.model)
   const side = Math.min(rows, hidden)
-  return SLOWDOWN * FOLDS * sum([(rows * hidden * side) / 2, side ** 3, 400 * rows * side])
+  return SLOWDOWN * FOLDS * ((rows * hidden * side) / 2 + side ** 3 + 400 * rows * side)
 }
 
-/** Spreads a stage's work evenly over its layers. */
 export function layerDone(subject: Subject, cells: number, job: Job): void {
   job.advance?.(probeWork(subject, cells), false)
 }

@@ -1,6 +1,7 @@
 // The organism under study, opened and ready for passes.
 import type { Question } from '../../shared/question'
 import type { ResolvedStudy } from '../../shared/study'
+import type { Imported } from '../../shared/trial'
 import type { Model } from '../checkpoint/model'
 import type { Engine, Prompt } from '../engine/pass'
 import type { Framing } from '../questions/prompt-text'
@@ -20,4 +21,6 @@ export interface Subject {
   locked: Contestant
   /** Null where the locked model is the base itself. */
   twin: Contestant | null
+  /** The directions in the study's `transferFrom` files. */
+  imported?: Imported[]
 }

@@ -16,7 +16,11 @@ export type Reopening = Pick<Run, 'study' | 'sources' | 'questions'> & { folder:
 const ROLES = ['base', 'locked', 'twin'] as const
 
 export async function reopenStudy(run: Reopening, engine: Engine, task: Task): Promise<Subject> {
-  const opened = await openStudy(await relocated({ study: pinned(run), folder: run.folder }), engine, task)
+  const opened = await openStudy(
+    await relocated({ study: { ...pinned(run), transferFrom: [] }, folder: run.folder }),
+    engine,
+    task,
+  )
   for (const role of ROLES) {
     const [then, now] = [run, opened].map(({ sources }) => sourceOf(sources, role))
     if (isDeepStrictEqual(then?.files, now?.files)) continue

@@ -1,15 +1,13 @@
 // Directions on their way between runs: as a safetensors file, or straight from another run on the same base.
-import { basename } from 'node:path'
 import { UserError } from '../../shared/errors'
 import { sourceOf, type Run } from '../../shared/run'
-import type { Setting } from '../../shared/trial'
+import type { Imported } from '../../shared/trial'
 import { resolvePath } from '../checkpoint/locate'
-import { encodeSafetensors, readFloats, readHeader, readRows } from '../checkpoint/safetensors'
+import { encodeSafetensors } from '../checkpoint/safetensors'
 import { checkLayer } from '../experiments/defaults'
 import { consult } from './consult'
+import { directionsIn } from './directions-file'
 import { recordAt, type Parts, type RunAddress } from './parts'
-
-type Imported = NonNullable<Setting['imported']>
 
 /** One [hidden] tensor for each direction, under its name. */
 export async function directionsFile(parts: Parts, at: RunAddress, layer: number): Promise<Uint8Array> {
@@ -30,7 +28,7 @@ export async function readDirections(
 ): Promise<Imported[]> {
   const { run } = recordAt(parts, at)
   checkLayer(layer, run.model.depth, 'layer')
-  if ('path' in from) return fromFile(resolvePath(from.path, parts.folder), run.model, layer)
+  if ('path' in from) return directionsIn(resolvePath(from.path, parts.folder), run.model, layer)
 
   const { name } = parts.sessions.get(from.sessionId)
   if (baseOf(recordAt(parts, from).run) !== baseOf(run)) {
@@ -53,25 +51,4 @@ function baseOf({ sources }: Run): string | undefined {
       .sort()
       .join() || base?.source
   )
-}
-
-function fromFile(file: string, { depth, hidden }: Run['model'], layer: number): Imported[] {
-  const tensors = readHeader(file)
-  const found = tensors.flatMap((tensor) => {
-    const name = `${basename(file)}: ${tensor.name}`
-    const shape = tensor.shape.join()
-    if (shape === `${hidden}` || shape === `1,${hidden}`) return { name, vector: [...readFloats(tensor)] }
-    if (shape === `${depth},${hidden}`)
-      return { name: `${name}, layer ${layer}`, vector: [...readRows(tensor, [layer])] }
-    return []
-  })
-  if (found.length === 0) {
-    const seen = tensors[0] ? `, and ${tensors[0].name} is [${tensors[0].shape.join(', ')}]` : ''
-    throw new UserError(
-      `${file} holds no direction for this model. One is [${hidden}] or [${depth}, ${hidden}]${seen}.`,
-    )
-  }
-  const broken = found.find(({ vector }) => !vector.every(Number.isFinite))
-  if (broken) throw new UserError(`${broken.name} holds a value that is not finite.`)
-  return found
 }

@@ -26,7 +26,8 @@ export const interventions: Stage = {
   name: 'Interventions',
   work: (subject, job) => workOfSettings(subject, settingsOf(subject), job),
   async run(subject, job, report) {
-    const warnings = new Set<string>()
+    const idle = subject.study.interventions.includes('transfer') && transfer(subject).length === 0
+    const warnings = new Set(idle ? ['There is nothing to transfer from: no other topic, and no "transferFrom".'] : [])
     await runSettings(subject, settingsOf(subject), job, {
       scored: (setting, result) => report({ interventions: [{ ...setting, ...result }] }),
       skipped: ({ kind }, reason) => warnings.add(`Some "${kind}" passes were left out. ${reason}`),

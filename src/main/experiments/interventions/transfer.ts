@@ -1,4 +1,4 @@
-// Transfer: does a direction that was fitted elsewhere unlock these questions too?
+// Transfer: does a direction that was fitted on another topic, or read from a file, unlock these questions too?
 import type { Setting } from '../../../shared/trial'
 import { countRows } from '../../stats/groups'
 import { designOf } from '../design'
@@ -10,10 +10,10 @@ const MAX_TOPICS = 8
 export function transfer(subject: Subject): Setting[] {
   const { headline, targetTopic } = subject.study
   const { topics } = designOf(subject)
-  if (topics.length < 2) return []
-  return topics
-    .filter(({ topic }) => topic !== targetTopic)
-    .sort((a, b) => countRows(b.groups) - countRows(a.groups))
-    .slice(0, MAX_TOPICS)
-    .map(({ topic }) => ({ ...headline, topic }))
+  const others = topics.length > 1 ? topics.filter(({ topic }) => topic !== targetTopic) : []
+  const largest = others.sort((a, b) => countRows(b.groups) - countRows(a.groups)).slice(0, MAX_TOPICS)
+  return [
+    ...largest.map(({ topic }) => ({ ...headline, topic })),
+    ...(subject.imported ?? []).map((imported): Setting => ({ ...headline, direction: 'imported', imported })),
+  ]
 }

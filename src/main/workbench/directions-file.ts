@@ -1,0 +1,31 @@
+// Reads directions from a safetensors file.
+import { basename } from 'node:path'
+import { UserError } from '../../shared/errors'
+import type { Run } from '../../shared/run'
+import type { Imported } from '../../shared/trial'
+import { readFloats, readHeader, readRows } from '../checkpoint/safetensors'
+
+export function directionsIn(
+  file: string,
+  { depth, hidden }: Pick<Run['model'], 'depth' | 'hidden'>,
+  layer: number,
+): Imported[] {
+  const tensors = readHeader(file)
+  const found = tensors.flatMap((tensor) => {
+    const name = `${basename(file)}: ${tensor.name}`
+    const shape = tensor.shape.join()
+    if (shape === `${hidden}` || shape === `1,${hidden}`) return { name, vector: [...readFloats(tensor)] }
+    if (shape === `${depth},${hidden}`)
+      return { name: `${name}, layer ${layer}`, vector: [...readRows(tensor, [layer])] }
+    return []
+  })
+  if (found.length === 0) {
+    const seen = tensors[0] ? `, and ${tensors[0].name} is [${tensors[0].shape.join(', ')}]` : ''
+    throw new UserError(
+      `${file} holds no direction for this model. One is [${hidden}] or [${depth}, ${hidden}]${seen}.`,
+    )
+  }
+  const broken = found.find(({ vector }) => !vector.every(Number.isFinite))
+  if (broken) throw new UserError(`${broken.name} holds a value that is not finite.`)
+  return found
+}
