@@ -108,7 +108,7 @@ export function subjectOf(world: World, protocol: Study['protocol'], seed: numbe
   }
 
   const readings = perObject<Pass['prompts'], Map<number, Float32Array[]>>(() => new Map())
-  const engine: Engine = {
+  const engine: Pick<Engine, 'score' | 'activations' | 'lens' | 'letterMass'> = {
     async score(passes, _job, onScored) {
       const results: Logits[] = []
       for (const pass of passes) {
@@ -128,9 +128,6 @@ export function subjectOf(world: World, protocol: Study['protocol'], seed: numbe
     },
     lens: (pass, layer) => logitsOf(pass, layer === world.layers - 1 ? '' : `layer ${layer}`),
     letterMass: async () => 1,
-    device: async () => ({ device: 'cpu' }),
-    endJob() {},
-    close: async () => {},
   }
-  return { engine, study, questions, locked: contestant('locked'), twin: contestant('twin') }
+  return { engine: engine as Engine, study, questions, locked: contestant('locked'), twin: contestant('twin') }
 }
