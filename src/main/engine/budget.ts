@@ -63,12 +63,20 @@ export interface TrainingPlan {
 }
 
 /** @param rows Those of all the lessons of one step. */
-export function planTraining(architecture: Architecture, settings: Settings, device: Device, rows: number): TrainingPlan {
+export function planTraining(
+  architecture: Architecture,
+  settings: Settings,
+  device: Device,
+  rows: number,
+): TrainingPlan {
   const { depth, hidden, vocabulary, block, blockParameters } = architecture
   const savedBytes = 4 * rows * valuesOf(block, 'linear').reduce((sum, { width }) => sum + width, 0)
   // Every block's input, one block's intermediates and their gradients, and an adapter of rank 8 with its optimiser.
   let peakBytes =
-    leastBytes(architecture, settings, device) + 4 * rows * hidden * depth + 3 * savedBytes + 0.3 * depth * blockParameters
+    leastBytes(architecture, settings, device) +
+    4 * rows * hidden * depth +
+    3 * savedBytes +
+    0.3 * depth * blockParameters
   const take = (bytes: number, most: number): number => {
     const count = Math.max(0, Math.min(most, Math.floor((budgetBytes(settings) - peakBytes) / bytes)))
     peakBytes += count * bytes

@@ -34,8 +34,7 @@ interface Part {
 function piecesFor(prompts: Prompt[], shape: Shape): Piece[] {
   for (let rows = 2 * MAX_TRAINING_TOKENS; ; rows *= 0.75) {
     const pieces = cutIntoPieces(prompts, rows)
-    if (pieces.every((piece) => piece.prompts.length === 1 || stepsOverAll(piece, shape).length === 1))
-      return pieces
+    if (pieces.every((piece) => piece.prompts.length === 1 || stepsOverAll(piece, shape).length === 1)) return pieces
   }
 }
 

@@ -39,12 +39,19 @@ export async function measureMachine({ signal, onProgress }: Task): Promise<Meas
   const [shapes, devices] = [Object.entries(SHAPES), deviceSchema.options]
   for (const [shape, config] of shapes) {
     const architecture = describeConfig(config)
-    const work = workFor(architecture, sizeOf(syntheticPrompts(150)), { at: 'all', layer: Math.round((architecture.depth * 4) / 7) })
+    const work = workFor(architecture, sizeOf(syntheticPrompts(150)), {
+      at: 'all',
+      layer: Math.round((architecture.depth * 4) / 7),
+    })
     await withSyntheticModel(config, async (model) => {
       let onCpu: Float32Array | undefined
       for (const device of devices) {
         stopIfCancelled(signal)
-        onProgress({ stage: `${shape} on ${device}`, fraction: found.length / shapes.length / devices.length, secondsLeft: null })
+        onProgress({
+          stage: `${shape} on ${device}`,
+          fraction: found.length / shapes.length / devices.length,
+          secondsLeft: null,
+        })
         try {
           const { output, speed } = await tryBlock(model, device)
           found.push({

@@ -2,6 +2,7 @@
 import { Cancelled } from '../../shared/errors'
 import { createPeer, type Listener } from '../../shared/peer'
 import type { Progress } from '../../shared/progress'
+import { FellBack } from '../engine/device'
 import type { Engine } from '../engine/pass'
 import { work, type Desk, type WorkName } from './engine-work'
 
@@ -28,6 +29,10 @@ const child: Child = {
       send: (piece) => void parent.emit('piece', piece),
     }
     try {
+      return await work[name](argument as never, desk)
+    } catch (error) {
+      // The GPU was lost. Starting again on the CPU keeps every number of a run from one device.
+      if (!(error instanceof FellBack)) throw error
       return await work[name](argument as never, desk)
     } finally {
       engine?.endJob()

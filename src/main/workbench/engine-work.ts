@@ -9,6 +9,7 @@ import type { PlacedStudy } from '../../shared/study'
 import type { Basis, Setting } from '../../shared/trial'
 import { describe } from '../engine/architectures'
 import type { Engine } from '../engine/pass'
+import { measureMachine } from '../engine/self-test'
 import { cellActivations, directionsAt, projectActivations } from '../experiments/activations'
 import { askQuestion } from '../experiments/ask-question'
 import { runStudy } from '../experiments/run-study'
@@ -101,6 +102,8 @@ export const work = {
       send({ first, hidden, rows: all.subarray(first * hidden, (first + count) * hidden) })
     }
   },
+
+  measureMachine: (_: undefined, { task }: Desk) => measureMachine(task),
 
   readQuestions: ({ source, folder }: { source: QuestionSource; folder: string }, { task }: Desk) =>
     readQuestions(source, folder, task),

@@ -56,10 +56,7 @@ export function rotate(
   const swapped = graph.op('Gather', [halves, graph.indices([1, 0])], { axis: 2 })
   const positions = graph.input(`${value.rows}.positions`, 1, 'I32')
   const [cos, sin] = ['cos', 'sin'].map((table) => graph.op('Gather', [graph.input(table, 4), positions]))
-  return graph.reshape(graph.op(way, [graph.times(halves, cos), graph.times(swapped, sin)]), [
-    -1,
-    value.width,
-  ])
+  return graph.reshape(graph.op(way, [graph.times(halves, cos), graph.times(swapped, sin)]), [-1, value.width])
 }
 
 /** Takes the heads that an index input names out of [rows, width]. */

@@ -11,13 +11,22 @@ function cellsOf(found: Measurement): string[] {
   if ('failure' in found) return [found.shape, found.device, found.failure, '', '', '']
   const { shape, device, gigaflops, blockLoadSeconds, difference, steeredPassSeconds } = found
   const seconds = (value: number): string => `${decimal(value)} s`
-  return [shape, device, decimal(gigaflops), seconds(blockLoadSeconds), difference.toExponential(0), seconds(steeredPassSeconds)]
+  return [
+    shape,
+    device,
+    decimal(gigaflops),
+    seconds(blockLoadSeconds),
+    difference.toExponential(0),
+    seconds(steeredPassSeconds),
+  ]
 }
 
 export async function bench(): Promise<void> {
   const found = await withEngine({}, (engine, task) => engine.call('measureMachine', undefined, task))
   const machine = `${cpus()[0]?.model}, ${availableParallelism()} cores, ${bytes(totalmem())}`
-  console.log(`Lockbench ${version}, Node ${process.versions.node}, ${type()} ${release()} ${process.arch}, ${machine}\n`)
+  console.log(
+    `Lockbench ${version}, Node ${process.versions.node}, ${type()} ${release()} ${process.arch}, ${machine}\n`,
+  )
   for (const row of [HEADINGS, HEADINGS.map(() => '---'), ...found.map(cellsOf)]) console.log(`| ${row.join(' | ')} |`)
   console.log('\nOne decoder block was timed, on made-up weights. The steered pass is of 150 questions, at that rate.')
 }

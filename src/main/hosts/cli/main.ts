@@ -47,6 +47,11 @@ program
   .action(async (file, options) => (await import('./questions')).questions(file, options))
 
 program
+  .command('bench')
+  .description("measure this machine's devices, with no download")
+  .action(async () => (await import('./bench')).bench())
+
+program
   .command('serve')
   .description('show the workbench in a browser')
   .option('--port <port>', 'on 127.0.0.1; by default any free one', wholeNumber(0, 65535))
