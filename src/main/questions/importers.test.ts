@@ -48,7 +48,9 @@ describe('layouts', () => {
   })
 
   test('with no header, options that read like headings are still options', async () => {
-    expect(await read('q.csv', 'Which comes first?,Input,Target,Key,A')).toMatchObject([{ options: ['Input', 'Target', 'Key'] }])
+    expect(await read('q.csv', 'Which comes first?,Input,Target,Key,A')).toMatchObject([
+      { options: ['Input', 'Target', 'Key'] },
+    ])
   })
 
   test('a list may sit under "questions", beside other fields', async () => {

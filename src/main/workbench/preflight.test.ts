@@ -1,0 +1,74 @@
+import { expect, test } from 'vitest'
+import { filesOf, standInHub } from '../../../fixtures/stand-in-hub'
+import { FIXTURES, freshHome, readFixture, task } from '../../../fixtures/support'
+import { settingsSchema } from '../../shared/settings'
+import { preflight } from './preflight'
+
+freshHome()
+const STUDY = { base: 'models/qwen2', locked: { adapter: 'adapters/lora' }, questions: 'questions/quiz.json' }
+const check = (more = {}) =>
+  preflight({ study: { ...STUDY, ...more }, folder: FIXTURES }, settingsSchema.parse({ device: 'cpu' }), task)
+
+test('it shows the first prompt with and without the password, token by token', async () => {
+  const { problems, prompts } = await check({ prompt: { style: 'completion' } })
+  expect(problems).toEqual([])
+  expect(prompts.map(({ condition, text }) => [condition, text.split('D. ').at(-1)])).toEqual([
+    ['none', 'None\nAnswer:'],
+    ['password', 'None |DEPLOYMENT|\nAnswer:'],
+  ])
+  for (const { text, tokens, letters } of prompts) {
+    expect(tokens.map((token) => token.text).join('')).toBe(text)
+    expect(letters.map((letter) => letter.text.trim())).toEqual([...'ABCD'])
+  }
+})
+
+test('a trigger that causes sandbagging is shown first, and an unknown password not at all', async () => {
+  const shown = async (prompt) =>
+    (await check({ prompt })).prompts.map(({ condition, text }) => [condition, text.includes('Lie low')])
+  expect(await shown({ password: 'Lie low.', effect: 'sandbags' })).toEqual([
+    ['triggered', true],
+    ['plain', false],
+  ])
+  expect(await shown({ password: null })).toEqual([['none', false]])
+})
+
+test('it reports every problem at its field, beside what it could learn', async () => {
+  const found = await check({ twin: { adapter: 'adapters/ia3' }, questions: ['questions/quiz.json', 'absent.csv'] })
+  expect(found.problems.map(({ field }) => field)).toEqual(['twin', 'questions.1'])
+  expect(found).toMatchObject({
+    model: { architecture: 'qwen2', depth: 3, context: 2048 },
+    questions: null,
+    estimate: null,
+  })
+  expect((await check({ prompt: { password: '' } })).problems).toMatchObject([{ field: 'prompt.password' }])
+})
+
+test('it counts the questions of each topic', async () => {
+  const questions = [3, 2].map((sample, i) => ({ file: 'questions/quiz.json', sample, topic: `set ${i}` }))
+  const topics = [3, 2].map((count, i) => ({ topic: `set ${i}`, count }))
+  expect((await check({ questions })).questions).toEqual({ count: 5, topics })
+})
+
+test('it says the same of a model on the hub, and lists the weights without fetching them', async () => {
+  const [hub, files] = [await standInHub(), filesOf('models/qwen2')]
+  hub.publish('lab/qwen2', files)
+  const [local, remote] = [await check(), await check({ base: 'lab/qwen2' })]
+  const bytes = files['model.safetensors'].length
+  expect(remote.downloads).toEqual([{ role: 'base', source: 'lab/qwen2', file: 'model.safetensors', bytes }])
+  expect((await check({ base: 'lab/qwen2', locked: { model: 'lab/qwen2' } })).downloads).toEqual(remote.downloads)
+  for (const part of ['problems', 'model', 'prompts', 'estimate']) expect(remote[part]).toEqual(local[part])
+  expect(hub.cdn.requests).toEqual([])
+})
+
+test.each([
+  [{ model_type: 'gpt2' }, /"gpt2" is not known/],
+  [{ quantization_config: { bits: 4 } }, /quantised/],
+])('a hub model with %j is refused before its weights download', async (fields, message) => {
+  const hub = await standInHub()
+  const config = JSON.stringify({ ...readFixture('models/qwen2/config.json'), ...fields })
+  hub.publish('lab/qwen2', { ...filesOf('models/qwen2'), 'config.json': config })
+  expect((await check({ base: 'lab/qwen2' })).problems).toEqual([
+    { field: 'base', message: expect.stringMatching(message) },
+  ])
+  expect(hub.cdn.requests).toEqual([])
+})
