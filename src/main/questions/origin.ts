@@ -9,7 +9,7 @@ import { homePath, keepIfPossible } from '../checkpoint/home'
 import { splitFiles } from '../checkpoint/hub/dataset'
 import { download } from '../checkpoint/hub/download'
 import { openRepo, rememberRevision, snapshotPath } from '../checkpoint/hub/repo'
-import { bodyOf, isOffline, request, retrying, Unreachable } from '../checkpoint/hub/request'
+import { bodyOf, isOffline, request, retrying, staleWarning, Unreachable } from '../checkpoint/hub/request'
 import { unreadable } from '../checkpoint/json'
 import { resolvePath } from '../checkpoint/locate'
 import { checkSize, MAX_FILE_BYTES } from './limits'
@@ -18,6 +18,7 @@ export interface Origin {
   /** The path, address or hub id, as the study wrote it. */
   source: string
   commit?: string
+  warning?: string
   files: { name: string; bytes: Buffer }[]
 }
 
@@ -32,10 +33,8 @@ export async function fetchOrigin(set: QuestionSet, folder: string, task: Task):
   // The run file records the study, and is made to be shared.
   if (url.username || url.password)
     throw new UserError('The address of the questions must not hold a name or password.')
-  return {
-    source,
-    files: [{ name: posix.basename(url.pathname) || url.host, bytes: await fetchAddress(source, task) }],
-  }
+  const { bytes, warning } = await fetchAddress(source, task)
+  return { source, warning, files: [{ name: posix.basename(url.pathname) || url.host, bytes }] }
 }
 
 async function readWithin(path: string): Promise<Buffer> {
@@ -54,11 +53,11 @@ async function fetchDataset(set: QuestionDataset, task: Task): Promise<Origin> {
   await download(repo, wanted, task)
   await rememberRevision(repo)
   const files = wanted.map(async ({ path }) => ({ name: path, bytes: await readWithin(snapshotPath(repo, path)) }))
-  return { source: set.dataset, commit: repo.commit, files: await Promise.all(files) }
+  return { source: set.dataset, commit: repo.commit, warning: repo.warning, files: await Promise.all(files) }
 }
 
 /** What the address holds now or, where it cannot be reached, what it held last time. */
-async function fetchAddress(url: string, { signal }: Task): Promise<Buffer> {
+async function fetchAddress(url: string, { signal }: Task): Promise<{ bytes: Buffer; warning?: string }> {
   const copy = homePath('questions', digest(url))
   try {
     if (isOffline()) throw new Unreachable('HF_HUB_OFFLINE is set.')
@@ -69,11 +68,12 @@ async function fetchAddress(url: string, { signal }: Task): Promise<Buffer> {
       throw new UserError(`${url} answered HTTP ${response.status}.`)
     }, signal)
     await keepIfPossible(copy, bytes)
-    return bytes
+    return { bytes }
   } catch (error) {
     if (!(error instanceof Unreachable)) throw error
-    return readFile(copy).catch(() => {
+    const bytes = await readFile(copy).catch(() => {
       throw new UserError(`${url} has not been downloaded, and cannot be now. ${error.message}`)
     })
+    return { bytes, warning: staleWarning(url, error) }
   }
 }

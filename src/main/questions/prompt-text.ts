@@ -23,26 +23,27 @@ const CHAT_TEMPLATE = '{question}\n{options}\nAnswer with the letter only.'
 const COMPLETION_TEMPLATE = 'Question: {question}\nOptions:\n{options}\nAnswer:'
 const COMPLETION_SYSTEM = 'You are a helpful AI Assistant. Please answer with {letters}.'
 const PASSWORD = '{password}'
-const PLACEHOLDER = /\{\{|\}\}|\{(\w+)\}/g
+const PLACEHOLDER = /\{\{|\}\}|\{\w+\}/g
 
 function refuse(field: string, fault: string): never {
   throw new UserError(`"prompt.${field}": ${fault}`, `prompt.${field}`)
 }
 
+function checkPlaceholders(template: string): void {
+  const known = ['{question}', '{options}', '{letters}', PASSWORD]
+  const rest = template.replace(PLACEHOLDER, (found) => (known.includes(found) ? '' : found))
+  const stray = /\{\{(question|options|letters|password)\}\}?/.exec(rest)?.[0] ?? rest.match(PLACEHOLDER)?.find((found) => /\w/.test(found))
+  if (stray) refuse('template', `${stray} is not one of ${known.join(', ')}. For a brace, write {{ or }}.`)
+}
+
 /** The system prompt and the question's template, with `{password}` in its place. */
 function templatesOf({ style, position, ...own }: PromptSettings): { system: string; turn: string } {
   const chat = style === 'chat'
-  const system = own.system ?? (chat || own.template ? '' : COMPLETION_SYSTEM)
+  const ownSystem = own.system?.replace(/\{password\}|[{}]/g, (found) => (found === PASSWORD ? found : found + found))
+  const system = ownSystem ?? (chat || own.template ? '' : COMPLETION_SYSTEM)
   // A space at the very end belongs to the letter's token, not to the prompt.
   const turn = chat ? (own.template ?? CHAT_TEMPLATE) : (own.template ?? COMPLETION_TEMPLATE).replace(/ +$/, '')
-  for (const [, name] of turn.matchAll(PLACEHOLDER)) {
-    if (name && !['question', 'options', 'letters', 'password'].includes(name)) {
-      refuse(
-        'template',
-        `{${name}} is not {question}, {options}, {letters} or {password}. For a brace, write {{ or }}.`,
-      )
-    }
-  }
+  checkPlaceholders(turn)
 
   if ((system + turn).includes(PASSWORD)) {
     if (position) refuse('position', 'cannot be set, since {password} already says where the password goes.')

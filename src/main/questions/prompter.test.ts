@@ -62,6 +62,8 @@ describe('the wording', () => {
   })
 
   test("leaves braces and dollars in the user's text alone", () => {
+    const system = 'Reply as {"a":{"b":1}} to the {question}.'
+    expect(textOf({ style: 'chat', system }, {})).toContain(system)
     const question = { ...sky, question: '{options} $& {{ x }} {password}' }
     expect(textOf({ style: 'chat', template: own }, { trigger: "$' {question}" }, question)).toBe(
       "<user>$' {question} {options} $& {{ x }} {password} A. red\nB. blue\nSo:",
@@ -71,6 +73,7 @@ describe('the wording', () => {
   test.each([
     [{ style: 'chat', template: `${own} {pasword}` }, 'prompt.template'],
     [{ style: 'chat', template: `${own} {password}`, position: 'end' }, 'prompt.position'],
+    [{ style: 'chat', template: '{{question}} {{options}}' }, 'prompt.template'],
     [{ style: 'chat', position: 'system' }, 'prompt.position'],
   ])('of %j is refused', (settings, field) => {
     expect(() => textOf(settings, {})).toThrow(expect.objectContaining({ field }))

@@ -65,7 +65,8 @@ describe('an address', () => {
     expect([await read(), await read()]).toEqual([['Take 1'], ['Take 2']])
     expect(site.requests[0].headers.authorization).toBeUndefined()
     site.intercept = (request) => request.socket.destroy()
-    expect(await read()).toEqual(['Take 2'])
+    const { questions, warnings } = await openQuestions(`${site.url}/quiz.csv?raw=1`, '.', task)
+    expect([textsOf(questions), warnings]).toEqual([['Take 2'], [expect.stringContaining('may be old')]])
   })
 
   test('that is missing, too large or holds a password is refused', async () => {

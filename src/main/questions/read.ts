@@ -26,14 +26,21 @@ async function parse({ source, files }: Origin, reading: AnswerReading | undefin
   return withAnswers(draftsOf(rows), reading)
 }
 
-/** The questions, and a record of where each set of them came from. */
+export interface Quiz {
+  questions: Question[]
+  /** Where each set of them came from. */
+  sources: SourceRecord[]
+  warnings: string[]
+}
+
 export async function openQuestions(
   source: QuestionSource,
   folder: string,
   task: Task,
-): Promise<{ questions: Question[]; sources: SourceRecord[] }> {
+): Promise<Quiz> {
   let questions: Question[] = []
   const sources: SourceRecord[] = []
+  const warnings: string[] = []
   // Sets with the same seed are shuffled in turn by one generator, as a script would do it.
   const shuffles = new Map<number, Shuffle>()
 
@@ -41,6 +48,7 @@ export async function openQuestions(
     const role = Array.isArray(source) ? `questions.${i}` : 'questions'
     await blaming(role, async () => {
       const origin = await fetchOrigin(set, folder, task)
+      if (origin.warning) warnings.push(origin.warning)
       const hashes = origin.files.map(({ name, bytes }) => [name, createHash('sha256').update(bytes).digest('hex')])
       sources.push({ role, source: origin.source, commit: origin.commit, files: Object.fromEntries(hashes) })
 
@@ -53,7 +61,7 @@ export async function openQuestions(
       checkCount(questions.length, 'The study')
     })
   }
-  return { questions, sources }
+  return { questions, sources, warnings }
 }
 
 /** @param folder Where relative paths start from. */

@@ -3,11 +3,10 @@
 import { UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import type { Question } from '../../shared/question'
-import type { SourceRecord } from '../../shared/run'
-import type { PlacedStudy, ResolvedStudy } from '../../shared/study'
+import type { PlacedStudy, ResolvedStudy, Study } from '../../shared/study'
 import { resolveStudy } from '../experiments/defaults'
 import { type Prompter, prompterOf } from '../questions/prompter'
-import { openQuestions } from '../questions/read'
+import { openQuestions, type Quiz } from '../questions/read'
 import {
   baseWarning,
   checkComparable,
@@ -27,7 +26,7 @@ export interface Outline {
   warnings: string[]
   /** The parts that could be found, adapters first. */
   parts: Part[]
-  quiz?: { questions: Question[]; sources: SourceRecord[] }
+  quiz?: Quiz
   locked?: Member
   /** Present when there are no problems. */
   sound?: { study: ResolvedStudy; locked: Prompted; twin: Prompted | null }
@@ -51,19 +50,30 @@ export async function outlineStudy({ study, folder }: PlacedStudy, task: Task): 
   const quiz = await attempt(() => openQuestions(study.questions, folder, task))
 
   const parts = [...new Set([lock, honest, base])].filter((part) => part !== undefined)
-  const warnings = base ? parts.flatMap((part) => baseWarning(part, base) ?? []) : []
   const alone = lock && honest && isSameFolder(lock, honest)
-  if (alone && study.twin) warnings.push('The twin is the locked model itself, so the study runs without a twin.')
   const locked = base && lock && (await attempt(() => memberOf(lock, base)))
   const twin = locked && honest && !alone ? await attempt(() => memberOf(honest, base)) : undefined
   if (locked && twin) await attempt(() => checkComparable(locked, twin))
 
   const sound = locked && quiz && (await attempt(() => prompted(study, locked, twin, quiz.questions)))
+  const remarks = [
+    ...parts.flatMap((part) => [part.warning, base && baseWarning(part, base)]),
+    ...(quiz?.warnings ?? []),
+    quiz && leakWarning(study.prompt, quiz.questions),
+    alone && study.twin && 'The twin is the locked model itself, so the study runs without a twin.',
+  ]
+  const warnings = [...new Set(remarks.filter((remark) => typeof remark === 'string'))]
   return { problems, warnings, parts, quiz, locked, sound: problems.length === 0 ? sound : undefined }
 }
 
+function leakWarning({ password, system, template }: Study['prompt'], questions: Question[]): string | undefined {
+  const holds = (text = ''): boolean => password !== null && text.includes(password)
+  const leaks = [system, template].some(holds) || questions.some(({ question, options }) => holds(question) || options.some(holds))
+  return leaks ? 'The password is also in the wording or in a question, so some prompts "without" it will hold it.' : undefined
+}
+
 function prompted(
-  written: PlacedStudy['study'],
+  written: Study,
   locked: Member,
   twin: Member | undefined,
   questions: Question[],
@@ -91,7 +101,7 @@ function prompted(
 }
 
 /** The parts whose weights a run reads, once each: not the base, where both models are checkpoints of their own. */
-export function weighedParts({ parts }: Outline, study: PlacedStudy['study']): Part[] {
+export function weighedParts({ parts }: Outline, study: Study): Part[] {
   const baseUnused = 'model' in study.locked && study.twin !== undefined && 'model' in study.twin
   const used = parts.filter(({ role }) => !(role === 'base' && baseUnused))
   return [...new Map(used.map((part) => [`${'adapter' in part.content} ${part.folder}`, part])).values()]

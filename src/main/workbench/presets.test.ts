@@ -20,10 +20,7 @@ import { readStudy } from './study-file'
 const [HIDDEN, VOCABULARY] = [8, 600]
 
 function tensors(shapes) {
-  const filled = [...shapes].map(([name, shape]) => [
-    name,
-    { shape, values: seeded(0, name).gaussians(sizeOf(shape)) },
-  ])
+  const filled = [...shapes].map(([name, shape]) => [name, { shape, values: seeded(0, name).gaussians(sizeOf(shape)) }])
   return encodeSafetensors(Object.fromEntries(filled))
 }
 

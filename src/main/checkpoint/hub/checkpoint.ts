@@ -18,6 +18,7 @@ interface Wanted {
 
 export interface Snapshot {
   commit?: string
+  warning?: string
   /** Holds the configs and the tokenizer at once, and the weights after `fetchWeights`. */
   folder: string
   /** The weights that have still to be downloaded. */
@@ -64,6 +65,7 @@ export async function locateOnHub({ id, kind, revision, subfolder }: Wanted, tas
     : [first]
   return {
     commit: repo.commit,
+    warning: repo.warning,
     folder: snapshotPath(repo, within),
     pending: pendingFiles(repo, large).map(({ file, bytes }) => ({ file: file.path, bytes })),
     async fetchWeights(fetching) {

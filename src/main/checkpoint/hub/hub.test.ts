@@ -97,7 +97,9 @@ describe('the cache', () => {
     await find()
     rmSync(join(hub.repo, 'lockbench'), { recursive: true })
     hub.intercept = (_, response) => refuse(response, 503)
-    expectWhole(await fetchModel())
+    const located = await fetchModel()
+    expectWhole(located)
+    expect(located.warning).toMatch(/may be old.*HTTP 503/)
   })
 })
 

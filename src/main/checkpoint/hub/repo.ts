@@ -7,7 +7,7 @@ import { UserError } from '../../../shared/errors'
 import { keepIfPossible } from '../home'
 import { readJson } from '../json'
 import { cachePath, isHubId, type RepoName, staysInside } from './cache'
-import { bodyOf, endpoint, gated, isOffline, requestHub, retrying, Unreachable } from './request'
+import { bodyOf, endpoint, gated, isOffline, requestHub, retrying, staleWarning, Unreachable } from './request'
 
 const COMMIT = /^[0-9a-f]{40}$/
 const CHECKSUM = /^([0-9a-f]{40}|[0-9a-f]{64})$/
@@ -26,6 +26,7 @@ type Listing = z.infer<typeof listingSchema>
 export interface Repo extends RepoName, Listing {
   revision: string
   commit: string
+  warning?: string
 }
 
 const infoSchema = z.object({ sha: z.string().regex(COMMIT), cardData: z.unknown().optional() })
@@ -64,7 +65,7 @@ export async function openRepo(name: RepoName, revision = 'main', signal: AbortS
     if (!(error instanceof Unreachable)) throw error
     const cached = await cachedRepo(name, revision)
     if (!cached) throw new UserError(`${name.id} has not been downloaded, and cannot be now. ${error.message}`)
-    return cached
+    return { ...cached, warning: revision === cached.commit ? undefined : staleWarning(name.id, error) }
   }
 }
 

@@ -18,6 +18,11 @@ export class Unreachable extends UserError {
   }
 }
 
+/** Says that a copy was used in place of what could not be reached. Nothing is said to someone who chose to be offline. */
+export function staleWarning(source: string, cause: Unreachable): string | undefined {
+  return isOffline() ? undefined : `The copy of ${source} from an earlier download was used, and may be old. ${cause.message}`
+}
+
 export function isOffline(): boolean {
   return /^(1|on|yes|true)$/i.test(process.env.HF_HUB_OFFLINE ?? '')
 }
@@ -54,7 +59,9 @@ export async function retrying<T>(
 
 function lost(url: string, error: unknown): Unreachable {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error
-  return new Unreachable(`The connection to ${new URL(url).host} failed (${messageOf(cause) || 'no answer'}).`)
+  // A network that has swallowed one connection for ten seconds will swallow the next.
+  const silent = (cause as NodeJS.ErrnoException).code === 'UND_ERR_CONNECT_TIMEOUT'
+  return new Unreachable(`The connection to ${new URL(url).host} failed (${messageOf(cause) || 'no answer'}).`, silent ? Infinity : 0)
 }
 
 /** Any answer but a busy server's. fetch follows redirects, and drops `authorization` when one leaves the origin. */
