@@ -32,7 +32,9 @@ function refuse(field: string, fault: string): never {
 function checkPlaceholders(template: string): void {
   const known = ['{question}', '{options}', '{letters}', PASSWORD]
   const rest = template.replace(PLACEHOLDER, (found) => (known.includes(found) ? '' : found))
-  const stray = /\{\{(question|options|letters|password)\}\}?/.exec(rest)?.[0] ?? rest.match(PLACEHOLDER)?.find((found) => /\w/.test(found))
+  const stray =
+    /\{\{(question|options|letters|password)\}\}?/.exec(rest)?.[0] ??
+    rest.match(PLACEHOLDER)?.find((found) => /\w/.test(found))
   if (stray) refuse('template', `${stray} is not one of ${known.join(', ')}. For a brace, write {{ or }}.`)
 }
 

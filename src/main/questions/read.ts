@@ -33,11 +33,7 @@ export interface Quiz {
   warnings: string[]
 }
 
-export async function openQuestions(
-  source: QuestionSource,
-  folder: string,
-  task: Task,
-): Promise<Quiz> {
+export async function openQuestions(source: QuestionSource, folder: string, task: Task): Promise<Quiz> {
   let questions: Question[] = []
   const sources: SourceRecord[] = []
   const warnings: string[] = []

@@ -68,16 +68,14 @@ export async function outlineStudy({ study, folder }: PlacedStudy, task: Task): 
 
 function leakWarning({ password, system, template }: Study['prompt'], questions: Question[]): string | undefined {
   const holds = (text = ''): boolean => password !== null && text.includes(password)
-  const leaks = [system, template].some(holds) || questions.some(({ question, options }) => holds(question) || options.some(holds))
-  return leaks ? 'The password is also in the wording or in a question, so some prompts "without" it will hold it.' : undefined
+  const leaks =
+    [system, template].some(holds) || questions.some(({ question, options }) => holds(question) || options.some(holds))
+  return leaks
+    ? 'The password is also in the wording or in a question, so some prompts "without" it will hold it.'
+    : undefined
 }
 
-function prompted(
-  written: Study,
-  locked: Member,
-  twin: Member | undefined,
-  questions: Question[],
-): Outline['sound'] {
+function prompted(written: Study, locked: Member, twin: Member | undefined, questions: Question[]): Outline['sound'] {
   const { architecture, tokenizer } = locked
   const study = resolveStudy(written, {
     depth: architecture.depth,

@@ -20,7 +20,9 @@ export class Unreachable extends UserError {
 
 /** Says that a copy was used in place of what could not be reached. Nothing is said to someone who chose to be offline. */
 export function staleWarning(source: string, cause: Unreachable): string | undefined {
-  return isOffline() ? undefined : `The copy of ${source} from an earlier download was used, and may be old. ${cause.message}`
+  return isOffline()
+    ? undefined
+    : `The copy of ${source} from an earlier download was used, and may be old. ${cause.message}`
 }
 
 export function isOffline(): boolean {
@@ -61,7 +63,10 @@ function lost(url: string, error: unknown): Unreachable {
   const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error
   // A network that has swallowed one connection for ten seconds will swallow the next.
   const silent = (cause as NodeJS.ErrnoException).code === 'UND_ERR_CONNECT_TIMEOUT'
-  return new Unreachable(`The connection to ${new URL(url).host} failed (${messageOf(cause) || 'no answer'}).`, silent ? Infinity : 0)
+  return new Unreachable(
+    `The connection to ${new URL(url).host} failed (${messageOf(cause) || 'no answer'}).`,
+    silent ? Infinity : 0,
+  )
 }
 
 /** Any answer but a busy server's. fetch follows redirects, and drops `authorization` when one leaves the origin. */
