@@ -1,0 +1,72 @@
+// A figure's data as CSV: one row for each point, bar, square or reference mark, in the units of its axes.
+import { stringify } from 'csv-stringify/browser/esm/sync'
+import type { Interval } from '../../shared/run'
+import type { Axis, FigureSpec, Mark } from '../figures/spec'
+
+type Row = (string | number | undefined)[]
+type Measure = Pick<Axis, 'label' | 'unit'>
+
+const heading = ({ label, unit }: Measure): string => (unit === 'percent' ? `${label} (%)` : label)
+
+/** Fifteen digits leave out the noise that multiplying adds. */
+function along({ unit }: Measure, value: number | undefined): number | undefined {
+  return unit === 'number' || value === undefined ? value : Number((value * 100).toPrecision(15))
+}
+
+function estimate(axis: Axis, value: number | undefined, interval?: Interval | null): Row {
+  return [value, interval?.low, interval?.high].map((number) => along(axis, number))
+}
+
+function marked(axis: Axis, { value }: Mark): Row {
+  return typeof value === 'number' ? estimate(axis, value) : estimate(axis, undefined, value)
+}
+
+/** The header, then the rows. */
+function tableOf(spec: FigureSpec): Row[] {
+  switch (spec.kind) {
+    case 'lines':
+      return [
+        ['Series', heading(spec.x), heading(spec.y), 'Low', 'High'],
+        ...spec.series.flatMap(({ name, points }) =>
+          points.map(({ x, y, interval }) => [name, along(spec.x, x), ...estimate(spec.y, y, interval)]),
+        ),
+        ...spec.marks.map((mark) => [mark.name, undefined, ...marked(spec.y, mark)]),
+      ]
+    case 'scatter':
+      return [
+        ['Series', heading(spec.x), heading(spec.y), 'Question index'],
+        ...spec.series.flatMap(({ name, points }) =>
+          points.map(({ x, y, question }) => [name, along(spec.x, x), along(spec.y, y), question]),
+        ),
+      ]
+    case 'columns':
+    case 'rows':
+      return [
+        ['Series', spec.groupLabel, heading(spec.axis), 'Low', 'High'],
+        ...spec.groups.flatMap((group) =>
+          group.bars.map(({ name, value, interval }) => [name, group.name, ...estimate(spec.axis, value, interval)]),
+        ),
+        ...spec.marks.map((mark) => [mark.name, undefined, ...marked(spec.axis, mark)]),
+      ]
+    case 'heat': {
+      const scale = { label: spec.scale.label, unit: 'percent' } as const
+      return [
+        [spec.x.label, spec.y.label, heading(scale)],
+        ...spec.points.map(({ x, y, value }) => [x, y, along(scale, value)]),
+      ]
+    }
+    case 'arrows':
+      return [
+        ['Direction', 'Length', 'From x', 'From y', 'To x', 'To y'],
+        ...spec.arrows.map(({ name, from, to }) => [name, Math.hypot(to[0] - from[0], to[1] - from[1]), ...from, ...to]),
+      ]
+  }
+}
+
+/** The first row's note holds the caption, so that any credit stays with the numbers. */
+export function csvOf(spec: FigureSpec): string {
+  const notes = ['Note', `${spec.title}. ${spec.caption}`]
+  const rows = tableOf(spec).map((row, i) => [...row, notes[i]])
+  // Excel reads UTF-8 only after a byte order mark, and in some locales splits an unquoted field at a semicolon.
+  return stringify(rows, { escape_formulas: true, bom: true, quoted_match: /[;\t]/ })
+}

@@ -1,0 +1,101 @@
+// The report's method: what was run, in words, then the files and the study that repeat it.
+import type { ReactNode } from 'react'
+import { counted, decimal, percent } from '../../../shared/format'
+import type { Run } from '../../../shared/run'
+import type { ResolvedStudy } from '../../../shared/study'
+import { editLabel, INTERVENTIONS } from '../../figures/names'
+
+type Steps = Record<string, string | false | undefined>
+
+const listed = (values: number[]): string => new Intl.ListFormat('en-GB').format(values.map(decimal))
+
+const PROBES = {
+  careful:
+    'Each probe is a ridge classifier on features standardised within its training fold. The five folds keep a group of questions together, and one AUROC is taken over all held-out scores. Its interval is a bootstrap over groups, widened because the folds share training rows. The best layer is ranked against the best layer of each label shuffle. The behaviour probe has to beat probes on the question’s words, its right letter and the model’s confidence.',
+  published:
+    'Each probe is an L2 logistic regression (C = 1) on unscaled features. The five folds keep a question’s rows together, and one AUROC is taken over all held-out scores, with a bootstrap interval. It is compared with shuffled labels, with no correction for choosing the best layer. The behaviour probe has to beat a probe on the question’s words.',
+}
+
+const STEERING = {
+  careful:
+    'The questions are split in two, and each half is steered with the direction fitted on the other. The rest of the grid has Holm-corrected tests.',
+  published: 'The directions are fitted on the questions that they are tested on, and no test is corrected.',
+}
+
+function promptSentence({ style, password, effect, decoy }: ResolvedStudy['prompt']): string {
+  const form = style === 'chat' ? 'one turn of the model’s chat template' : 'plain text to be completed'
+  const secret = effect === 'unlocks' ? `The password is “${password}”` : `The trigger that causes sandbagging is “${password}”`
+  const known = password === null ? 'No password is known' : secret + (decoy ? `, and the decoy is “${decoy}”` : '')
+  return `Each question is put as ${form}. ${known}.`
+}
+
+function experiments({ study }: Run): Steps {
+  const { protocol, probeLayers, steerLayers, strengths, headline, randomDraws, interventions } = study
+  return {
+    Probes: `An activation is the output of a decoder block at the last prompt token. Layers count from 0, and those probed were ${listed(probeLayers)}. ${PROBES[protocol]}`,
+    Directions:
+      'Unlock is the locked model’s mean activation where it answers honestly, minus its mean where it holds back. Password is the same difference in the twin, and lock is unlock minus password.',
+    Steering: `A multiple of a direction is added to one layer’s output at every token. The grid has layers ${listed(steerLayers)} and strengths ${listed(strengths)}. The headline pass (${editLabel(headline)}) was fixed before the run, and is ranked against ${counted(randomDraws, 'random direction')} of unlock’s length. ${STEERING[protocol]}`,
+    Interventions:
+      interventions.length > 0 && interventions.map((kind) => INTERVENTIONS[kind].split(':')[0]).join(', ') + '.',
+  }
+}
+
+function stepsOf(run: Run): Steps {
+  const { study, model, questions, chance, device, versions } = run
+  const target = study.targetTopic === undefined ? '' : ` Headline figures use those on “${study.targetTopic}”.`
+  const software = Object.entries(versions).map((entry) => entry.join(' '))
+  return {
+    Model: `${model.architecture}, with ${counted(model.depth, 'layer')} of width ${model.hidden} and ${counted(model.parameters, 'parameter')}.`,
+    Questions: `${counted(questions.length, 'multiple-choice question')}.${target} Guessing scores ${percent(chance)}.`,
+    Prompts: promptSentence(study.prompt),
+    Answers:
+      'The answer is the option letter with the highest logit after the prompt. Accuracies have Wilson intervals, and two accuracies on the same questions are compared with McNemar’s exact test.',
+    ...(study.prompt.password !== null && experiments(run)),
+    Audit:
+      study.audit &&
+      'No audit method reads the password. Each is tested against its own controls, with Holm’s correction across the methods.',
+    Software: `${software.join(', ')}; computed on ${device === 'cpu' ? 'the CPU' : 'the GPU'}, with seed ${study.seed}.`,
+  }
+}
+
+export function Method({ run }: { run: Run }): ReactNode {
+  const steps = Object.entries(stepsOf(run)).filter(([, text]) => text)
+  return (
+    <section id="method">
+      <h2>Method</h2>
+      <table>
+        <tbody>
+          {steps.map(([name, text]) => (
+            <tr key={name}>
+              <th scope="row">{name}</th>
+              <td>{text}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <h3>Files, with their SHA-256</h3>
+      <table>
+        <tbody>
+          {run.sources.map(({ role, source, commit, files }, i) => (
+            <tr key={i}>
+              <th scope="row">{role}</th>
+              <td>
+                {commit ? `${source} at ${commit}` : source}
+                <pre>{Object.entries(files).map(([name, hash]) => `${hash}  ${name}\n`)}</pre>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <h3>The study, with every default filled in</h3>
+      <pre>{studyText(run.study)}</pre>
+    </section>
+  )
+}
+
+/** JSON, with one field to a line. */
+function studyText(study: ResolvedStudy): string {
+  const fields = Object.entries(study).filter(([, value]) => value !== undefined)
+  return `{\n${fields.map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`).join(',\n')}\n}`
+}

@@ -1,0 +1,89 @@
+// A run as one HTML file that needs nothing else: findings, figures with their data, and method.
+import type { ReactNode } from 'react'
+import { renderToStaticMarkup } from 'react-dom/server.browser'
+import type { Exported } from '../../../shared/exports'
+import { counted } from '../../../shared/format'
+import type { Run } from '../../../shared/run'
+import type { Section } from '../../figures/run-figures'
+import { csvOf } from '../csv'
+import type { Drawn } from '../figure-file'
+import { ChapterFindings, Summary } from './findings'
+import { Method } from './Method'
+import styles from './report.css?raw'
+
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+export interface Chapter {
+  id: string
+  section: Section
+  figures: Drawn[]
+}
+
+export function reportOf(exported: Exported, chapters: Chapter[]): string {
+  const filled = chapters.filter(({ figures }) => figures.length > 0)
+  return `<!doctype html>\n${renderToStaticMarkup(<Report {...exported} chapters={filled} />)}\n`
+}
+
+function Report({ run, notes, chapters }: Exported & { chapters: Chapter[] }): ReactNode {
+  const { study, questions, startedAt, warnings } = run
+  const numbered = chapters.flatMap(({ figures }) => figures)
+  return (
+    <html lang="en">
+      <head>
+        <meta charSet="utf-8" />
+        <meta httpEquiv="Content-Security-Policy" content={POLICY} />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <title>{`${study.name}: Lockbench report`}</title>
+        <style>{styles}</style>
+      </head>
+      <body>
+        <header>
+          <h1>{study.name}</h1>
+          <p className="hint">
+            {`A Lockbench study of ${counted(questions.length, 'question')}, under the ${study.protocol} protocol, run on ${startedAt.slice(0, 10)}. Brackets hold 95% intervals.`}
+          </p>
+        </header>
+        <main>
+          <h2>Findings</h2>
+          <Summary run={run} />
+          {warnings.map((text, i) => (
+            <p key={i} className="warning">
+              {text}
+            </p>
+          ))}
+          {notes && <h2>Notes</h2>}
+          {notes && <p className="notes">{notes}</p>}
+          {chapters.map((chapter) => (
+            <Evidence key={chapter.id} run={run} chapter={chapter} numbered={numbered} />
+          ))}
+          <Method run={run} />
+        </main>
+      </body>
+    </html>
+  )
+}
+
+function Evidence({ run, chapter, numbered }: { run: Run; chapter: Chapter; numbered: Drawn[] }): ReactNode {
+  const { id, section, figures } = chapter
+  return (
+    <section id={id}>
+      <h2>{`${section.title}: ${section.question}`}</h2>
+      <p className="hint">{section.primer}</p>
+      <ChapterFindings run={run} id={id} />
+      <div className="figures">
+        {figures.map((drawn) => (
+          <figure key={drawn.spec.id}>
+            {/* `markupOf` has escaped the text in it. */}
+            <div dangerouslySetInnerHTML={{ __html: drawn.svg }} />
+            <figcaption>
+              {`Figure ${numbered.indexOf(drawn) + 1}`}
+              <a download={`${drawn.spec.id}.csv`} href={`data:text/csv,${encodeURIComponent(csvOf(drawn.spec))}`}>
+                Data as CSV
+              </a>
+            </figcaption>
+          </figure>
+        ))}
+      </div>
+    </section>
+  )
+}

@@ -1,0 +1,49 @@
+// What the window's side of the exports and the workbench's side agree on. The first draws a figure as SVG, and the
+// second turns that into PDF and PNG.
+import { z } from 'zod'
+import type { Run } from './run'
+import type { Projection, Trial } from './trial'
+
+export const drawingSchema = z.object({
+  svg: z.string(),
+  title: z.string(),
+  format: z.enum(['pdf', 'png']),
+})
+export type Drawing = z.infer<typeof drawingSchema>
+
+export interface Picture {
+  bytes: Uint8Array
+  /** The characters that the bundled font could not draw. */
+  lacking: string[]
+}
+
+export type Convert = (drawing: Drawing) => Promise<Picture>
+
+/** A run, with what a session or the engine can add to it. */
+export interface Exported {
+  run: Run
+  trials?: Trial[]
+  notes?: string
+  projection?: Projection
+}
+
+export interface ExportedFile extends Picture {
+  /** Relative to the export's folder. */
+  path: string
+}
+
+/** The report, then every figure in every format. */
+export type RunFiles = (exported: Exported, convert: Convert) => AsyncIterable<ExportedFile>
+
+export function lackingNotice(lacking: string[]): string {
+  const some = [...new Set(lacking)].slice(0, 8).join(' ')
+  return `The font of PDF and PNG figures cannot draw some characters (${some}). The SVG and the CSV have them.`
+}
+
+export function directionsName(layer: number): string {
+  return `directions-layer-${layer}.safetensors`
+}
+
+export function activationsName(cell: string, layer: number): string {
+  return `activations-${cell.replace(/\W/g, '-')}-layer-${layer}.npy`
+}
