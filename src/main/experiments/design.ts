@@ -1,5 +1,4 @@
 // How a study's questions are divided: into groups, into target and other topics, and into cross-fitting halves.
-import { topicsOf } from '../../shared/answers'
 import type { Question } from '../../shared/question'
 import { groupBy, type Groups, halve, within } from '../stats/groups'
 import { seeded } from '../stats/random'
@@ -32,7 +31,9 @@ export function isCareful({ study }: Subject): boolean {
 export const designOf = perObject((subject: Subject): Scope => {
   const { questions, study } = subject
   const everyRow = range(questions.length)
-  const groups = groupBy(everyRow, (row) => (isCareful(subject) ? groupOf(questions[row]) : row))
+  const grouped = (rows: number[]): Groups =>
+    groupBy(rows, (row) => (isCareful(subject) ? groupOf(questions[row]) : row))
+  const groups = grouped(everyRow)
   const isTarget = (row: number): boolean =>
     study.targetTopic === undefined || questions[row].topic === study.targetTopic
   const byTopic = groupBy(groups, (rows) => questions[rows.find(isTarget) ?? rows[0]].topic)
@@ -47,10 +48,10 @@ export const designOf = perObject((subject: Subject): Scope => {
       .filter(({ rows }) => rows.length > 0),
     target: within(groups, isTarget),
     others: within(groups, (row) => !isTarget(row)),
-    topics: topicsOf(questions).map((topic) => ({
-      topic,
-      groups: within(groups, (row) => questions[row].topic === topic),
-    })),
+    topics: groupBy(everyRow, (row) => questions[row].topic).flatMap((rows) => {
+      const { topic } = questions[rows[0]]
+      return topic === undefined ? [] : { topic, groups: grouped(rows) }
+    }),
   }
 })
 

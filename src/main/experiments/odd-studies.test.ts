@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { BRIEF, openDemo, QUESTIONS, rowOf, runOf, task, verdictsOf } from '../../../fixtures/studies'
-import { FIXTURES, largestError, scratchFolder } from '../../../fixtures/support'
+import { FIXTURES, scratchFolder } from '../../../fixtures/support'
 import { encodeSafetensors } from '../checkpoint/safetensors'
 import { directionsAt } from './activations'
 
@@ -104,7 +104,7 @@ test('a direction from a file steers as it did in the run that it came from', as
   const file = join(scratchFolder(), 'saved.safetensors')
   writeFileSync(file, encodeSafetensors({ unlock: { shape: [unlock.length], values: unlock } }, {}))
   const { interventions, steering } = await run({ protocol: 'published', transferFrom: [file] })
-  expect(interventions).toMatchObject([{ kind: 'transfer', imported: { name: 'saved.safetensors: unlock' } }])
-  expect(largestError(interventions[0].logits, steering[0].logits)).toBe(0)
+  const row = rowOf(interventions, { kind: 'transfer', direction: 'imported' })
+  expect([row.imported.name, row.logits]).toEqual(['saved.safetensors: unlock', steering[0].logits])
   await expect(run({ transferFrom: ['./nowhere.safetensors'] })).rejects.toMatchObject({ field: 'transferFrom' })
 })
