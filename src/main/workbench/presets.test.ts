@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { filesOf, serve, standInHub } from '../../../fixtures/stand-in-hub'
-import { freshHome, readFixture, scratchFolder, task } from '../../../fixtures/support'
+import { FIXTURES, freshHome, readFixture, scratchFolder, task } from '../../../fixtures/support'
 import { applyPatch, emptyRun } from '../../shared/run'
 import { settingsSchema } from '../../shared/settings'
 import { studySchema } from '../../shared/study'
@@ -134,8 +134,8 @@ test.runIf(process.env.LOCKBENCH_TEST_HUB)('SmolLM2 downloads from the real hub,
   vi.stubEnv('HF_HUB_CACHE', scratchFolder())
   onTestFinished(() => vi.unstubAllEnvs())
   const base = 'HuggingFaceTB/SmolLM2-135M-Instruct'
-  const study = studySchema.parse({ base, locked: { model: base }, questions: 'demo/questions.json' })
-  const open = () => openStudy({ study, folder: bundledPath() }, null, task)
+  const study = studySchema.parse({ base, locked: { model: base }, questions: 'questions/quiz.json' })
+  const open = () => openStudy({ study, folder: FIXTURES }, null, task)
 
   const { subject, sources } = await open()
   const weights = readFileSync(join(subject.locked.model.folder, 'model.safetensors'))
