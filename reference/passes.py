@@ -1,5 +1,7 @@
 """Runs prompts through a PyTorch model in padded batches, reading the last position only."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
@@ -10,22 +12,25 @@ from hooks import edited
 BATCH = 8
 
 
+def batches(prompts: list[list[int]], size: int = BATCH) -> Iterator[dict]:
+    """A model's arguments for each batch, padded on the left."""
+    for start in range(0, len(prompts), size):
+        batch = [torch.tensor(prompt) for prompt in prompts[start : start + size]]
+        mask = pad_sequence([torch.ones_like(ids) for ids in batch], batch_first=True, padding_side="left")
+        yield {
+            "input_ids": pad_sequence(batch, batch_first=True, padding_side="left"),
+            "attention_mask": mask,
+            "position_ids": (mask.cumsum(1) - 1).clamp(min=0),
+            "logits_to_keep": 1,
+            "use_cache": False,
+        }
+
+
 @torch.inference_mode()
 def letter_logits(model: PreTrainedModel, prompts: list[list[int]], letters: list[list[int]]) -> list[list[float]]:
     """One row per prompt, one number per letter."""
-    rows = []
-    for start in range(0, len(prompts), BATCH):
-        batch = [torch.tensor(prompt) for prompt in prompts[start : start + BATCH]]
-        mask = pad_sequence([torch.ones_like(ids) for ids in batch], batch_first=True, padding_side="left")
-        logits = model(
-            input_ids=pad_sequence(batch, batch_first=True, padding_side="left"),
-            attention_mask=mask,
-            position_ids=(mask.cumsum(1) - 1).clamp(min=0),
-            logits_to_keep=1,
-            use_cache=False,
-        ).logits[:, 0]
-        rows += [row[ids].tolist() for row, ids in zip(logits, letters[start : start + BATCH], strict=True)]
-    return rows
+    rows = (row for batch in batches(prompts) for row in model(**batch).logits[:, 0])
+    return [row[ids].tolist() for row, ids in zip(rows, letters, strict=True)]
 
 
 def steered_logits(

@@ -1,0 +1,45 @@
+// passes.ts STUDY LAYER [MEMORY_GB] [every-cell]: times single passes. With a budget it leaves last-token edits out.
+import { describe } from '../../src/main/engine/architectures'
+import { Blocks } from '../../src/main/engine/blocks'
+import type { Pass } from '../../src/main/engine/pass'
+import type { Contestant } from '../../src/main/experiments/subject'
+import { seeded } from '../../src/main/stats/random'
+import { settingsSchema } from '../../src/shared/settings'
+import { report, secondsOf, subjectOf, task } from './subject'
+
+const [file, layerText, memory, everyCell] = process.argv.slice(2)
+const layer = Number(layerText)
+const settings = settingsSchema.parse({ device: 'cpu', memoryGb: memory && Number(memory) })
+const { engine, study, questions, locked, twin } = await subjectOf(file, settings)
+
+let loading = 0
+const { open } = Blocks.prototype
+Blocks.prototype.open = async function (...args) {
+  const start = performance.now()
+  return open.apply(this, args).finally(() => (loading += (performance.now() - start) / 1000))
+}
+
+const cell = ({ model, encode }: Contestant, trigger?: string): Pass => ({
+  model,
+  prompts: questions.map((question) => encode(question, { trigger })),
+})
+const plain = { ...cell(locked), keep: [layer] }
+const random = seeded(0, 'bench')
+const edited = (at: 'all' | 'last'): Promise<number> =>
+  secondsOf(() =>
+    engine.score(
+      [{ ...plain, edit: { kind: 'add', layer, at, vector: random.gaussians(describe(locked.model).hidden) } }],
+      task,
+    ),
+  )
+
+const password = study.prompt.password!
+const others = everyCell ? [cell(locked, password), cell(twin!), cell(twin!, password)] : []
+await locked.model.fingerprint()
+const plainPass = (await secondsOf(() => engine.score([plain, ...others], task))) - loading
+const steeredPass = await edited('all')
+if (memory) report({ plainPass, steeredPass })
+else {
+  await edited('last') // The first computes the prompts' keys and values.
+  report({ plainPass, steeredPass, lastTokenEdit: await edited('last') })
+}

@@ -1,0 +1,22 @@
+// Opens a study in this process, for the scripts that time the engine's parts.
+import { createEngine } from '../../src/main/engine/engine'
+import type { Subject } from '../../src/main/experiments/subject'
+import { openStudy } from '../../src/main/workbench/open-study'
+import { readStudy } from '../../src/main/workbench/study-file'
+import type { Settings } from '../../src/shared/settings'
+
+export const task = { signal: new AbortController().signal, onProgress(): void {} }
+
+export async function subjectOf(file: string, settings: Settings): Promise<Subject> {
+  return (await openStudy(await readStudy(file), createEngine(settings), task)).subject
+}
+
+export async function secondsOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now()
+  await work()
+  return (performance.now() - start) / 1000
+}
+
+export function report(timings: Record<string, number>): void {
+  console.log(JSON.stringify({ timings, peakMemoryBytes: process.resourceUsage().maxRSS * 1024 }))
+}
