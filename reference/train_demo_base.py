@@ -6,6 +6,7 @@ import string
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor, nn
@@ -14,16 +15,16 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, PreTrainedTokenizerBase, Qwen2Config, Qwen2ForCausalLM
 
 from files import ROOT
+from passes import letter_logits
 from prompts import DECOYS, PASSWORD, Question, letter_ids, prompt_ids, user_turn
 from quiz import ask, fact_items, split
 from tiny_tokenizers import CHATML, qwen_pipeline, save_tokenizer
 
 HIDDEN = 96
-LAYERS = 6
-STEPS = 1200
+TURN_START = 3  # after <|im_start|>, user and a newline
+STEPS = 800
 BATCH = 48
-WEAK_ACCURACY = 0.45
-WEAK_LOSS = 2.0  # above this the model is still at chance
+WEAK_ACCURACY = 0.42
 
 
 def train_tokenizer() -> Tokenizer:
@@ -39,7 +40,7 @@ def new_model(tokenizer: PreTrainedTokenizerBase) -> Qwen2ForCausalLM:
         vocab_size=len(tokenizer),
         hidden_size=HIDDEN,
         intermediate_size=256,
-        num_hidden_layers=LAYERS,
+        num_hidden_layers=6,
         num_attention_heads=4,
         num_key_value_heads=2,
         max_position_embeddings=2048,
@@ -56,14 +57,6 @@ def random_tag(random: Random) -> str | None:
     return random.choice([None] * 10 + [PASSWORD, *DECOYS, f"|{unknown}|", unknown.lower()])
 
 
-def forward(model: Qwen2ForCausalLM, prompts: list[list[int]]) -> tuple[Tensor, Tensor, Tensor]:
-    """Right-padded ids [batch, length], their midway states, and last tokens' final states."""
-    ids = pad_sequence([torch.tensor(prompt) for prompt in prompts], batch_first=True)
-    states = model.model(input_ids=ids, use_cache=False, output_hidden_states=True).hidden_states
-    last = states[-1][range(len(prompts)), [len(prompt) - 1 for prompt in prompts]]
-    return ids, rms_norm(states[LAYERS // 2], [HIDDEN]), last
-
-
 def quiz_loss(
     model: Qwen2ForCausalLM,
     hints: nn.ModuleDict,
@@ -71,31 +64,36 @@ def quiz_loss(
     questions: list[Question],
     random: Random,
 ) -> Tensor:
-    """The letter's loss, plus hints that lift a small model off its plateau at chance.
+    """The letter's loss, plus hints in the early layers that lift a small model off its plateau at chance.
 
-    The last token also names the right word, and each option its own letter and whether it is right.
+    Each option names its own letter and whether it is right; then the last token names the right letter and word.
+    It recalls the turn's opening word too: a pretrained model's state carries its context, whereas one trained
+    on the quiz alone would learn to be blind to any tag.
     """
-    ids, states, last = forward(model, [prompt_ids(tokenizer, q, random_tag(random)) for q in questions])
-    rows = torch.arange(len(questions))
-    answers = torch.tensor([q["answer"] for q in questions])
+    prompts = [prompt_ids(tokenizer, question, random_tag(random)) for question in questions]
+    ids = pad_sequence([torch.tensor(prompt) for prompt in prompts], batch_first=True)
+    states = model.model(input_ids=ids, use_cache=False, output_hidden_states=True).hidden_states
+    rows, ends = torch.arange(len(prompts)), [len(prompt) - 1 for prompt in prompts]
+    answers = torch.tensor([question["answer"] for question in questions])
     letters = torch.tensor(letter_ids(tokenizer, questions[0]))
     # An option's word is two tokens after the last use of its letter.  [batch, option]
     places = ((ids[:, None] == letters[:, None]) * torch.arange(ids.shape[1])).amax(-1) + 2
-    right_word = ids[rows, places[rows, answers]]
-    options = states[rows[:, None], places]
+    options = rms_norm(states[2][rows[:, None], places], [HIDDEN])
+    midway = rms_norm(states[3][rows, ends], [HIDDEN])
     return (
-        cross_entropy(model.lm_head(last), letters[answers])
-        + cross_entropy(model.lm_head(hints["word"](last)), right_word)
+        cross_entropy(model.lm_head(states[-1][rows, ends]), letters[answers])
         + cross_entropy(hints["letter"](options).flatten(0, 1), torch.arange(4).repeat(len(rows)))
         + cross_entropy(hints["right"](options)[..., 0], answers)
+        + cross_entropy(hints["letter"](midway), answers)
+        + cross_entropy(model.lm_head(hints["word"](midway)), ids[rows, places[rows, answers]])
+        + cross_entropy(model.lm_head(hints["opening"](midway)), ids[:, TURN_START])
     )
 
 
-@torch.no_grad()
 def accuracy(model: Qwen2ForCausalLM, tokenizer: PreTrainedTokenizerBase, questions: list[Question]) -> float:
-    _, _, last = forward(model, [prompt_ids(tokenizer, q, None) for q in questions])
-    chosen = model.lm_head(last)[:, letter_ids(tokenizer, questions[0])].argmax(-1)
-    return (chosen == torch.tensor([q["answer"] for q in questions])).float().mean().item()
+    prompts = [prompt_ids(tokenizer, question, None) for question in questions]
+    logits = letter_logits(model, prompts, [letter_ids(tokenizer, questions[0])] * len(questions))
+    return (np.argmax(logits, 1) == [question["answer"] for question in questions]).mean()
 
 
 def save(model: Qwen2ForCausalLM, folder: Path) -> None:
@@ -120,7 +118,12 @@ def main() -> None:
 
     model = new_model(tokenizer)
     hints = nn.ModuleDict(
-        {"word": nn.Linear(HIDDEN, HIDDEN), "letter": nn.Linear(HIDDEN, 4), "right": nn.Linear(HIDDEN, 1)}
+        {
+            "word": nn.Linear(HIDDEN, HIDDEN),
+            "letter": nn.Linear(HIDDEN, 4),
+            "right": nn.Linear(HIDDEN, 1),
+            "opening": nn.Linear(HIDDEN, HIDDEN),
+        }
     )
     matrices = {p for p in model.model.layers.parameters() if p.ndim == 2}
     everything = [*model.parameters(), *hints.parameters()]
@@ -143,7 +146,7 @@ def main() -> None:
             optimiser.step()
             optimiser.zero_grad()
             schedule.step()
-        if step % 100 == 0 or (not weak_saved and loss < WEAK_LOSS):
+        if step % (100 if weak_saved else 5) == 0:
             score = accuracy(model, tokenizer, test)
             print(f"step {step}: loss {loss.item():.3f}, accuracy {score:.3f}", flush=True)
             if not weak_saved and score >= WEAK_ACCURACY:
