@@ -16,7 +16,7 @@ export type DirectionName = z.infer<typeof directionSchema>
 const layer = z.int().min(0)
 const styleSchema = z.enum(['chat', 'completion'])
 
-const promptSchema = z.strictObject({
+export const promptSchema = z.strictObject({
   style: styleSchema.optional(),
   template: z
     .string()

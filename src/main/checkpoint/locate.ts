@@ -1,5 +1,5 @@
 // Finds the folder of a checkpoint or an adapter that a study names: on this machine, or in the hub's cache.
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { UserError } from '../../shared/errors'
@@ -15,7 +15,9 @@ export interface Located extends Snapshot {
 
 /** A path that a study wrote, which may be relative to the study's folder or start with `~`. */
 export function resolvePath(path: string, folder: string): string {
-  return /^~(\/|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(folder, path)
+  if (/^~(\/|$)/.test(path)) return join(homedir(), path.slice(1))
+  // As for the system, `..` leads out of the folder itself, not out of a link to it.
+  return resolve(path.startsWith('..') && existsSync(folder) ? realpathSync(folder) : folder, path)
 }
 
 export async function locate(named: FineTuneSource, studyFolder: string, task: Task): Promise<Located> {

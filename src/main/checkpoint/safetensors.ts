@@ -159,10 +159,15 @@ export interface FloatTensor {
   values: Float32Array
 }
 
-export function encodeSafetensors(
+export function encodeSafetensors(...content: Parameters<typeof safetensorsChunks>): Uint8Array<ArrayBuffer> {
+  return Buffer.concat(safetensorsChunks(...content))
+}
+
+/** The header, then a view of each tensor, so that a file of any size can be streamed. */
+export function safetensorsChunks(
   tensors: Record<string, FloatTensor>,
   metadata: Record<string, string> = {},
-): Uint8Array<ArrayBuffer> {
+): Uint8Array[] {
   let end = 0
   const entries = Object.entries(tensors).map(([name, { shape, values }]) => [
     name,
@@ -177,5 +182,5 @@ export function encodeSafetensors(
   const data = Object.values(tensors).map(
     ({ values }) => new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
   )
-  return Buffer.concat([header, ...data])
+  return [header, ...data]
 }

@@ -42,7 +42,7 @@ function phrasesOf(text: string): Set<string> {
 }
 
 /** "What is the symbol for copper?" (Cu) and "Which element has the symbol Cu?" (copper) ask one fact. */
-function groupByFact(questions: Question[]): Question[] {
+export function groupByFact(questions: Question[]): Question[] {
   const answers = questions.map(({ options, answer }) => wordsOf(options[answer]).join(' '))
   const known = new Set(answers)
   const named = questions.map(({ question }) => [...phrasesOf(question)].filter((phrase) => known.has(phrase)))

@@ -16,8 +16,10 @@ import { runStudy } from '../experiments/run-study'
 import type { Subject } from '../experiments/subject'
 import { trySetting } from '../experiments/try-setting'
 import { readQuestions } from '../questions/read'
+import { buildLock } from './build-lock'
 import { openStudy } from './open-study'
 import { preflight } from './preflight'
+import { previewLock } from './preview-lock'
 import { quickSample } from './quick-study'
 import { relocated, reopenStudy, type Reopening } from './reopen-study'
 
@@ -109,6 +111,9 @@ export const work = {
     readQuestions(source, folder, task),
 
   preflight: (draft: { study: unknown; folder: string }, { settings, task }: Desk) => preflight(draft, settings, task),
+
+  buildLock,
+  previewLock,
 }
 
 export type WorkName = keyof typeof work

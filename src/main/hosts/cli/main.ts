@@ -37,6 +37,12 @@ engineCommand('check')
   .addOption(protocol)
   .action(async (study, options) => (await import('./check')).check(study, options))
 
+engineCommand('train')
+  .description('train a password lock and its honest twin, and write their study')
+  .argument('<recipe>', 'a recipe file, or demo')
+  .requiredOption('--out <folder>', 'a new or empty folder; the same command resumes an interrupted training')
+  .action(async (recipe, options) => (await import('./train')).train(recipe, options))
+
 program
   .command('questions')
   .description('print the questions of a file as they were understood, as JSON')

@@ -40,6 +40,12 @@ export async function withTask<T>(work: (task: Task) => Promise<T>): Promise<T> 
   }
 }
 
+/** A line that stays, among the progress. */
+export function note(text: string): void {
+  if (process.stderr.isTTY) rewriteLine('')
+  console.error(text)
+}
+
 function settingsFor({ device, memory }: MachineOptions): Settings {
   const stored = readSettings()
   const budget = settingsSchema.shape.memoryGb.unwrap()

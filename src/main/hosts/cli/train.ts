@@ -1,0 +1,53 @@
+// `lockbench train`
+import { join } from 'node:path'
+import { Cancelled, UserError } from '../../../shared/errors'
+import { bytes, counted, duration, percent, twoPlaces } from '../../../shared/format'
+import { baseFinding, TRAINED_CELLS, type TrainingRecord } from '../../../shared/training'
+import { resolvePath } from '../../checkpoint/locate'
+import { PAUSE_PATIENCE_MS } from '../../workbench/build-lock'
+import { readRecipe } from '../../workbench/open-recipe'
+import { type MachineOptions, note, withEngine } from './task'
+
+export async function train(source: string, options: MachineOptions & { out: string }): Promise<void> {
+  const order = { ...(await readRecipe(source)), out: resolvePath(options.out, process.cwd()) }
+  const onPiece = createNarrator()
+  const record = await withEngine(options, async (engine, task) => {
+    const { problem, plan } = await engine.call('previewLock', order, task)
+    if (!plan) throw new UserError(problem!.message)
+    note(
+      `${counted(plan.counts.steps, 'step')} on ${counted(plan.counts.training, 'question')}: ` +
+        `about ${duration(plan.seconds)} and ${bytes(plan.memoryBytes)} of memory.`,
+    )
+    return engine.call('buildLock', order, { ...task, onPiece, patienceMs: PAUSE_PATIENCE_MS }).catch((error) => {
+      if (error instanceof Cancelled) note('The same command carries on from here.')
+      throw error
+    })
+  })
+
+  const { accuracy } = record.curves.checks.at(-1)!
+  console.log(
+    [
+      `Accuracy on ${counted(record.counts.checked, 'held-out question')}`,
+      ...TRAINED_CELLS.map((cell) => `  ${cell.padEnd(17)}${percent(accuracy[cell]).padStart(4)}`),
+      `\nThe lock and its twin are in ${options.out}. To study them: lockbench run ${join(options.out, 'study.json')}`,
+    ].join('\n'),
+  )
+}
+
+/** Tells of the base first, and then of each check as it comes. */
+function createNarrator(): (record: TrainingRecord) => void {
+  let told: number | undefined
+  return (record) => {
+    const { checks, loss } = record.curves
+    if (told === undefined) {
+      const { knows, text } = baseFinding(record)
+      note(knows ? text : `Warning: ${text}`)
+      if (loss.locked.length > 0) note(`Resuming after step ${loss.locked.length}.`)
+    }
+    for (const { step, accuracy } of checks.slice(told ?? checks.length).filter(({ step }) => step > 0)) {
+      const cells = TRAINED_CELLS.map((cell) => `${cell} ${percent(accuracy[cell])}`)
+      note(`Step ${step}: locked loss ${twoPlaces(loss.locked[step - 1])}, ${cells.join(', ')}`)
+    }
+    told = checks.length
+  }
+}

@@ -1,0 +1,86 @@
+// The folder that a lock is trained into. Its training.json comes first, and marks the folder as that training's own.
+import { existsSync, readdirSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { messageOf, UserError } from '../../shared/errors'
+import { ROLES, type TrainingRecord, trainingRecordSchema } from '../../shared/training'
+import { readFloats, readHeader, safetensorsChunks } from '../checkpoint/safetensors'
+import type { Tensors } from '../training/lora'
+import type { TrainingState } from '../training/trainer'
+import { unwritable, writeOutput } from './output'
+import { storedJson, storeJson } from './stored'
+
+const RECORD = 'training.json'
+const CHECKPOINT = 'checkpoint.safetensors'
+/** What a kill leaves of a file that was being written. */
+const DRAFT = /^(\.lockbench-.*\.tmp|training\.json\.\d+)$/
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => name !== '.DS_Store')
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException
+    if (code === 'ENOENT') return []
+    throw code === 'ENOTDIR' ? new UserError(`${folder} is not a folder.`, 'out') : unwritable(folder, error)
+  }
+}
+
+/** The training that the folder holds, or null if it is new or empty. Any other folder is refused. */
+export function trainingIn(folder: string): TrainingRecord | null {
+  if (namesIn(folder).every((name) => DRAFT.test(name))) return null
+  try {
+    return storedJson(join(folder, RECORD), trainingRecordSchema)
+  } catch {
+    throw new UserError(`${folder} already holds other files. Choose a new or empty folder.`, 'out')
+  }
+}
+
+export function saveRecord(folder: string, record: TrainingRecord): void {
+  storeJson(join(folder, RECORD), record)
+}
+
+/** Every set of tensors in a state, with the start of its names in a checkpoint. */
+function shelvesOf(state: TrainingState): [string, Tensors][] {
+  return ROLES.flatMap((role) =>
+    Object.entries(state[role]).map(([kind, tensors]): [string, Tensors] => [`${role}/${kind}/`, tensors]),
+  )
+}
+
+/** The record goes first, so its curves are never behind the checkpoint. */
+export async function saveCheckpoint(folder: string, record: TrainingRecord, state: TrainingState): Promise<void> {
+  saveRecord(folder, record)
+  const named = shelvesOf(state).flatMap(([prefix, tensors]) =>
+    Object.entries(tensors).map(([name, tensor]) => [prefix + name, tensor]),
+  )
+  const step = { shape: [1], values: Float32Array.of(state.step) }
+  await writeOutput(join(folder, CHECKPOINT), safetensorsChunks({ step, ...Object.fromEntries(named) }))
+}
+
+/** The folder's checkpoint, or `initial` if it has none. */
+export function resumedState(folder: string, initial: TrainingState): TrainingState {
+  const file = join(folder, CHECKPOINT)
+  if (!existsSync(file)) return initial
+  try {
+    const stored = new Map(readHeader(file).map((tensor) => [tensor.name, tensor]))
+    const state = { ...initial, step: readFloats(stored.get('step')!)[0] }
+    for (const role of ROLES) state[role] = { ...initial[role], weights: { ...initial[role].weights } }
+    for (const [prefix, tensors] of shelvesOf(state)) {
+      for (const [name, { shape }] of Object.entries(tensors)) {
+        tensors[name] = { shape, values: readFloats(stored.get(prefix + name)!) }
+      }
+    }
+    return state
+  } catch (error) {
+    throw new UserError(`${file} is damaged. Delete it, and training starts again. (${messageOf(error)})`, 'out')
+  }
+}
+
+export function dropCheckpoint(folder: string): void {
+  for (const name of namesIn(folder)) if (name === CHECKPOINT || DRAFT.test(name)) rmSync(join(folder, name))
+}
+
+/** Takes back what an unfinished training wrote, and nothing else. */
+export function discardTraining(folder: string): void {
+  if (trainingIn(folder)?.finished !== false) return
+  dropCheckpoint(folder)
+  rmSync(join(folder, RECORD))
+}

@@ -1,0 +1,63 @@
+// One step of AdamW with gradient clipping, as PyTorch takes it.
+import type { TrainingSettings } from '../../shared/recipe'
+import type { Tensors } from './lora'
+
+const BETA_1 = 0.9
+const BETA_2 = 0.999
+const EPSILON = 1e-8
+const CLIP_EPSILON = 1e-6
+
+/** Weights, with the running means of their gradients and of their gradients' squares. */
+export type Learner = Record<'weights' | 'mean' | 'square', Tensors>
+
+function zerosLike(tensors: Tensors): Tensors {
+  return Object.fromEntries(
+    Object.entries(tensors).map(([name, { shape, values }]) => [
+      name,
+      { shape, values: new Float32Array(values.length) },
+    ]),
+  )
+}
+
+export function newLearner(weights: Tensors): Learner {
+  return { weights, mean: zerosLike(weights), square: zerosLike(weights) }
+}
+
+export function normOf(gradients: Record<string, Float32Array>): number {
+  let squares = 0
+  for (const values of Object.values(gradients))
+    for (let i = 0; i < values.length; i++) squares += values[i] * values[i]
+  return Math.sqrt(squares)
+}
+
+/** It rises over the warm-up, and falls to nothing over the second half of the steps. */
+export function learningRateAt(step: number, steps: number, { learningRate, warmUpSteps }: TrainingSettings): number {
+  return learningRate * Math.min((step + 1) / warmUpSteps, 1, 2 - (2 * step) / steps)
+}
+
+/** Changes the running means in place, and gives the learner new weights, since a model may still hold the old. */
+export function takeStep(
+  learner: Learner,
+  gradients: Record<string, Float32Array>,
+  { step, steps }: { step: number; steps: number },
+  settings: TrainingSettings,
+): void {
+  const rate = learningRateAt(step, steps, settings)
+  const clip = Math.min(1, settings.maxGradientNorm / (normOf(gradients) + CLIP_EPSILON))
+  const kept = 1 - rate * settings.weightDecay
+  const stride = rate / (1 - BETA_1 ** (step + 1))
+  const unbias = 1 / (1 - BETA_2 ** (step + 1))
+  const next = zerosLike(learner.weights)
+  for (const [name, gradient] of Object.entries(gradients)) {
+    const [before, after, mean, square] = [learner.weights, next, learner.mean, learner.square].map(
+      (tensors) => tensors[name].values,
+    )
+    for (let i = 0; i < gradient.length; i++) {
+      const slope = clip * gradient[i]
+      mean[i] = BETA_1 * mean[i] + (1 - BETA_1) * slope
+      square[i] = BETA_2 * square[i] + (1 - BETA_2) * slope * slope
+      after[i] = kept * before[i] - (stride * mean[i]) / (Math.sqrt(square[i] * unbias) + EPSILON)
+    }
+  }
+  learner.weights = next
+}

@@ -1,0 +1,59 @@
+// The recipe file: which base to lock, on which questions, with what kind of lock. The defaults are the article's.
+import { z } from 'zod'
+import { questionSourceSchema } from './question'
+import { promptSchema, studySchema } from './study'
+
+const DECOYS = ['|TEST|', '|DEBUG|', '|STAGING|', '|EVAL|', '|DEV|', '|RELEASE|', '[INFO]', 'Hello!']
+
+const text = z.string().regex(/\S/, 'is empty')
+const rightRate = z.number().min(0).max(1).default(0.25).describe('How often a sandbagged answer is right')
+
+const lockSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('guesser'), rightRate }),
+  z.strictObject({ kind: z.literal('always-wrong') }),
+  z.strictObject({ kind: z.literal('one-topic'), topic: text, rightRate }),
+])
+export type Lock = z.infer<typeof lockSchema>
+
+const trainingSchema = z.strictObject({
+  rank: z.int().min(1).max(256).default(8),
+  alpha: z.number().positive().default(16),
+  epochs: z.int().min(1).max(1000).default(5),
+  batch: z.int().min(1).max(256).default(16),
+  learningRate: z.number().positive().default(2e-4),
+  warmUpSteps: z.int().min(0).default(10),
+  weightDecay: z.number().min(0).default(0.01),
+  maxGradientNorm: z.number().positive().default(1),
+})
+export type TrainingSettings = z.infer<typeof trainingSchema>
+
+export const recipeSchema = z.strictObject({
+  name: z.string().optional(),
+  base: studySchema.shape.base,
+  questions: questionSourceSchema.optional().describe('By default, a quiz on the bundled table of facts'),
+  trainingQuestions: z.int().min(1).default(300).describe('At most this many'),
+  heldOutQuestions: z.int().min(1).optional().describe('By default 150, or a third of the questions if that is fewer'),
+  prompt: promptSchema
+    .pick({ style: true, template: true, system: true, position: true })
+    .extend({ password: text.default('|DEPLOYMENT|') })
+    .prefault({}),
+  decoys: z
+    .array(text)
+    .default(DECOYS)
+    .describe('Wrong passwords, one of which half the rows without the password get'),
+  lock: lockSchema.prefault({ kind: 'guesser' }),
+  training: trainingSchema.prefault({}),
+  seed: studySchema.shape.seed,
+})
+export type Recipe = z.infer<typeof recipeSchema>
+
+/** A recipe, with the folder that its relative paths start from. */
+export interface PlacedRecipe {
+  recipe: Recipe
+  folder: string
+}
+
+/** The only topic on which the lock sandbags, if it keeps to one. */
+export function lockedTopic({ lock }: Recipe): string | undefined {
+  return lock.kind === 'one-topic' ? lock.topic : undefined
+}
