@@ -1,7 +1,8 @@
 // The cells of the lock check, and the names that a run gives them.
 import type { Study } from './study'
 
-export type Role = 'locked' | 'twin'
+export const ROLES = ['locked', 'twin'] as const
+export type Role = (typeof ROLES)[number]
 
 /** `none` is the prompt under which the locked model sandbags, and `password` the one under which it does not. */
 export type Condition = 'none' | 'password' | 'decoy'

@@ -14,6 +14,9 @@ export class UserError extends Error {
   }
 }
 
+/** A model's numbers have overflowed, and would again on a second try. */
+export class NotFinite extends UserError {}
+
 export class Cancelled extends Error {
   override name = 'Cancelled'
 

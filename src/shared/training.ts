@@ -1,11 +1,11 @@
 // What is known of a training: before it starts, as it goes, and in the training.json that it leaves.
 import { z } from 'zod'
+import { ROLES } from './cells'
 import { percent, withRange } from './format'
 import { accuracySchema } from './measures'
 import type { Download, Problem } from './preflight'
 import { recipeSchema } from './recipe'
 
-export const ROLES = ['locked', 'twin'] as const
 export const TRAINED_CELLS = ['locked/none', 'locked/password', 'twin/none', 'twin/password'] as const
 
 const curvesSchema = z.object({

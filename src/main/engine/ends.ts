@@ -1,5 +1,5 @@
 // The two ends of a model, outside its blocks. Only the rows of the embeddings and the head that are needed are read.
-import { UserError } from '../../shared/errors'
+import { NotFinite, UserError } from '../../shared/errors'
 import { adaptedRows, type LowRank } from '../checkpoint/low-rank'
 import { EMBEDDINGS, HEAD, type Model, orientationOf } from '../checkpoint/model'
 import { dot } from '../stats/matrix'
@@ -79,7 +79,7 @@ export function readOut(model: Model, last: Float32Array, tokens: number[][]): L
       const logit =
         dot(normed.subarray(prompt * hidden, (prompt + 1) * hidden), head.get(token)!) + (bias?.[token] ?? 0)
       if (!Number.isFinite(logit))
-        throw new UserError('The logits are not finite. The final norm or the head is damaged.')
+        throw new NotFinite('The logits are not finite. The final norm or the head is damaged.')
       return logitCap ? logitCap * Math.tanh(logit / logitCap) : logit
     }),
   )

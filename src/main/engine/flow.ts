@@ -1,6 +1,6 @@
 // A piece's rows on their way through the blocks, held as one tensor per step on whichever device computed them.
 // A flow owns those tensors, and must be released.
-import { UserError } from '../../shared/errors'
+import { NotFinite } from '../../shared/errors'
 import type { Device } from '../../shared/settings'
 import type { Architecture } from './architectures/architecture'
 import type { Block } from './blocks'
@@ -75,7 +75,7 @@ export function checkFinite(values: Float32Array, layer: number): void {
   let sum = 0
   for (let i = 0; i < values.length; i++) sum += values[i]
   if (Number.isFinite(sum)) return
-  throw new UserError(
+  throw new NotFinite(
     `The activations at layer ${layer} are not finite. The weights are damaged, or an edit or a learning rate is far too strong.`,
   )
 }

@@ -1,8 +1,9 @@
 // The folder that a lock is trained into. Its training.json comes first, and marks the folder as that training's own.
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
+import { ROLES } from '../../shared/cells'
 import { messageOf, UserError } from '../../shared/errors'
-import { ROLES, type TrainingRecord, trainingRecordSchema } from '../../shared/training'
+import { type TrainingRecord, trainingRecordSchema } from '../../shared/training'
 import { readFloats, readHeader, safetensorsChunks } from '../checkpoint/safetensors'
 import type { Tensors } from '../training/lora'
 import type { TrainingState } from '../training/trainer'

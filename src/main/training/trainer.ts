@@ -1,8 +1,8 @@
 // Trains a lock and its twin in lockstep, and scores them on held-out questions.
 import { answerOf } from '../../shared/answers'
-import type { Role } from '../../shared/cells'
-import { UserError } from '../../shared/errors'
-import { type Curves, ROLES, TRAINED_CELLS, type TrainingRecord } from '../../shared/training'
+import { type Role, ROLES } from '../../shared/cells'
+import { NotFinite } from '../../shared/errors'
+import { type Curves, TRAINED_CELLS, type TrainingRecord } from '../../shared/training'
 import type { Model } from '../checkpoint/model'
 import type { Engine, Job, Logits } from '../engine/pass'
 import { groupBy } from '../stats/groups'
@@ -25,9 +25,6 @@ export interface TrainingState extends Record<Role, Learner> {
   step: number
 }
 
-/** The loss or its gradient is not a number, and would not be on a second try. */
-export class Diverged extends UserError {}
-
 export function initialState({ base, course: { recipe } }: Trainer): TrainingState {
   const start = initialAdapter(base, recipe.training, recipe.seed)
   return { step: 0, locked: newLearner(start), twin: newLearner(start) }
@@ -48,19 +45,14 @@ export async function learn({ engine, base, course }: Trainer, state: TrainingSt
     job,
   )
   const gradients = marks.map((marked) => adapterGradients(marked, training))
-  const broken = ROLES.findIndex((_, i) => !Number.isFinite(marks[i].loss + normOf(gradients[i])))
-  if (broken >= 0) throw divergence(ROLES[broken], marks[broken].loss, step, training.learningRate)
+  marks.forEach(({ loss }, i) => {
+    if (Number.isFinite(loss + normOf(gradients[i]))) return
+    throw new NotFinite(`The ${ROLES[i]} model's ${Number.isFinite(loss) ? 'gradient' : 'loss'} is not finite.`)
+  })
 
   ROLES.forEach((role, i) => takeStep(state[role], gradients[i], { step, steps: course.counts.steps }, training))
   state.step++
   return marks.map(({ loss }) => loss)
-}
-
-function divergence(role: Role, loss: number, step: number, learningRate: number): Diverged {
-  const what = `The ${role} model's ${Number.isFinite(loss) ? 'gradient' : 'loss'} is not finite at step ${step + 1}`
-  return step === 0
-    ? new Diverged(`${what}, before any learning: the base's weights are damaged or overflow.`, 'base')
-    : new Diverged(`${what}: training diverged. Lower the learning rate from ${learningRate}.`, 'training.learningRate')
 }
 
 function rightAnswers({ exam }: Course, logits: Logits): number[] {

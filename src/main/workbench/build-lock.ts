@@ -1,9 +1,10 @@
 // Trains a recipe into a folder, from its last checkpoint there if it has one.
-import { blaming, Cancelled, UserError } from '../../shared/errors'
+import { ROLES } from '../../shared/cells'
+import { blaming, Cancelled, NotFinite, UserError } from '../../shared/errors'
 import { createMeter } from '../../shared/meter'
 import type { Task } from '../../shared/progress'
 import type { PlacedRecipe } from '../../shared/recipe'
-import { ROLES, type TrainingRecord } from '../../shared/training'
+import { type TrainingRecord } from '../../shared/training'
 import { digest } from '../checkpoint/file-hash'
 import type { Engine } from '../engine/pass'
 import { stopIfCancelled } from '../engine/stop'
@@ -16,8 +17,7 @@ import {
   trainingIn,
 } from '../store/lock-folder'
 import {
-  checkCells,
-  Diverged,
+  checkCells, 
   initialState,
   learn,
   scoreBase,
@@ -82,8 +82,14 @@ export async function buildLock(
     await train(out, trainer, state, record, bench)
   } catch (error) {
     if (error instanceof Cancelled) await saveCheckpoint(out, record, state)
-    if (error instanceof Diverged) discardTraining(out)
-    throw error
+    if (!(error instanceof NotFinite)) throw error
+    discardTraining(out)
+    if (state.step === 0) throw error
+    throw new UserError(
+      `Training diverged after step ${state.step}, and nothing was kept. ${error.message} ` +
+        `Try a learning rate below ${recipe.training.learningRate}.`,
+      'training.learningRate',
+    )
   }
 
   await writeLock(out, { ...trainer, part: member.weights }, state, record)

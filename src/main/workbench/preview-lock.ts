@@ -1,11 +1,12 @@
 // Says what training a recipe would take, or what stands in its way.
 import { join } from 'node:path'
 import { topicsOf } from '../../shared/answers'
+import { ROLES } from '../../shared/cells'
 import { parseOrExplain, problemOf, UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import { recipeSchema } from '../../shared/recipe'
 import type { Settings } from '../../shared/settings'
-import { ROLES, type TrainingPreview } from '../../shared/training'
+import { type TrainingPreview } from '../../shared/training'
 import { readJson } from '../checkpoint/json'
 import { parseConfig } from '../checkpoint/model'
 import { sizeOf } from '../engine/work'

@@ -1,8 +1,9 @@
 // What a finished training leaves: two PEFT folders, and a study of them on the held-out questions.
 import { realpathSync } from 'node:fs'
 import { isAbsolute, join, relative } from 'node:path'
+import { ROLES } from '../../shared/cells'
 import { lockedTopic, type Recipe } from '../../shared/recipe'
-import { ROLES, type TrainingRecord } from '../../shared/training'
+import { type TrainingRecord } from '../../shared/training'
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS } from '../checkpoint/adapter'
 import { safetensorsChunks } from '../checkpoint/safetensors'
 import { jsonText } from '../store/json-text'
