@@ -63,7 +63,6 @@ export function resumedState(folder: string, initial: TrainingState): TrainingSt
   try {
     const stored = new Map(readHeader(file).map((tensor) => [tensor.name, tensor]))
     const state = { ...initial, step: readFloats(stored.get('step')!)[0] }
-    for (const role of ROLES) state[role] = { ...initial[role], weights: { ...initial[role].weights } }
     for (const [prefix, tensors] of shelvesOf(state)) {
       for (const [name, { shape }] of Object.entries(tensors)) {
         tensors[name] = { shape, values: readFloats(stored.get(prefix + name)!) }

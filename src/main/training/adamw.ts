@@ -20,7 +20,7 @@ function zerosLike(tensors: Tensors): Tensors {
 }
 
 export function newLearner(weights: Tensors): Learner {
-  return { weights, mean: zerosLike(weights), square: zerosLike(weights) }
+  return { weights: { ...weights }, mean: zerosLike(weights), square: zerosLike(weights) }
 }
 
 export function normOf(gradients: Record<string, Float32Array>): number {

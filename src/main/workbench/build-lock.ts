@@ -16,14 +16,7 @@ import {
   saveRecord,
   trainingIn,
 } from '../store/lock-folder'
-import {
-  checkCells, 
-  initialState,
-  learn,
-  scoreBase,
-  type Trainer,
-  type TrainingState,
-} from '../training/trainer'
+import { checkCells, initialState, learn, scoreBase, type Trainer, type TrainingState } from '../training/trainer'
 import { openRecipe, questionsOf } from './open-recipe'
 import { modelOf } from './open-study-models'
 import { writeLock } from './write-lock'
