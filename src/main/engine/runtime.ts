@@ -58,7 +58,7 @@ export interface GraphToLoad {
   staying?: string[]
 }
 
-export async function loadGraph(device: Device, { graph, weights = {}, staying = [] }: GraphToLoad): Promise<Session> {
+async function createSession(device: Device, { graph, weights = {}, staying = [] }: GraphToLoad): Promise<Session> {
   const failed = (error: unknown): never => {
     throw device === 'cpu' ? error : new DeviceFailure(messageOf(error))
   }
@@ -91,15 +91,32 @@ export function free(...tensors: Tensor[]): void {
   for (const tensor of tensors) if (tensor.location === 'gpu-buffer') tensor.dispose()
 }
 
-let downloader: Promise<Session> | undefined
+const copiers: Partial<Record<'gpu' | 'host', Promise<Session>>> = {}
+
+/** Copies a matrix on the GPU through a session that is never released. */
+async function copy(matrix: Tensor, to: 'gpu' | 'host'): Promise<Tensor> {
+  if (!copiers[to]) {
+    const graph = new Graph()
+    graph.output('y', graph.input('x', 2), 2)
+    copiers[to] = createSession('webgpu', { graph, staying: to === 'gpu' ? ['y'] : [] })
+  }
+  return (await (await copiers[to]).run({ x: matrix })).y
+}
+
+/** The runtime crashes on a GPU tensor whose session is gone, so what stays there is copied out of its session. */
+export async function loadGraph(device: Device, toLoad: GraphToLoad): Promise<Session> {
+  const session = await createSession(device, toLoad)
+  async function run(feeds: Feeds): Promise<Feeds> {
+    const outputs = await session.run(feeds)
+    for (const [name, own] of Object.entries(outputs)) {
+      if (own.location !== 'cpu') outputs[name] = await copy(own, 'gpu').finally(() => free(own))
+    }
+    return outputs
+  }
+  return { ...session, run }
+}
 
 /** A matrix's values, wherever it is. */
 export async function valuesOf(matrix: Tensor): Promise<Float32Array> {
-  if (matrix.location === 'cpu') return matrix.data as Float32Array
-  if (!downloader) {
-    const graph = new Graph()
-    graph.output('y', graph.input('x', 2), 2)
-    downloader = loadGraph('webgpu', { graph })
-  }
-  return (await (await downloader).run({ x: matrix })).y.data as Float32Array
+  return (matrix.location === 'cpu' ? matrix : await copy(matrix, 'host')).data as Float32Array
 }
