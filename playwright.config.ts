@@ -6,6 +6,7 @@ export default defineConfig({
   workers: 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },
+  use: { actionTimeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
 })

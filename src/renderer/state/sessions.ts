@@ -106,7 +106,11 @@ function receiveList(summaries: SessionSummary[]): void {
 /** Keeps the sessions up to date from now on, and opens the one that was used last. */
 export async function followSessions(): Promise<void> {
   workbench.on('sessions', receiveList)
-  workbench.on('showSession', ({ sessionId }) => attempt(openSession(sessionId)))
+  let asked = false
+  workbench.on('showSession', ({ sessionId }) => {
+    asked = true
+    attempt(openSession(sessionId))
+  })
   workbench.on('sessionChanged', ({ sessionId, change }) => {
     const session = currentSession()
     if (session?.id !== sessionId) return
@@ -120,5 +124,5 @@ export async function followSessions(): Promise<void> {
   const list = await workbench.call.listSessions()
   receiveList(list)
   const latest = list.find(({ problem }) => !problem)
-  if (latest && !currentSession()) await openSession(latest.id)
+  if (latest && !asked) await openSession(latest.id)
 }

@@ -1,0 +1,89 @@
+// Steps that several journeys take.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Locator, Page } from '@playwright/test'
+import { answerOf } from '../src/shared/answers'
+import type { Question } from '../src/shared/question'
+import { runSchema, type Run } from '../src/shared/run'
+import { expect, ROOT, type App } from './launch'
+
+const RUN_TIMEOUT = 90_000
+
+export const DEMO = join(ROOT, 'models/demo')
+
+export function demoQuestions(): Question[] {
+  return JSON.parse(readFileSync(join(DEMO, 'questions.json'), 'utf8')).questions
+}
+
+/** A brief study, named Large, of the demo's questions over and over. Returns its path. */
+export function writeLargeStudy(folder: string, count: number): string {
+  const demo = demoQuestions()
+  const questions = Array.from({ length: count }, (_, i) => ({ ...demo[i % demo.length], id: `q${i}` }))
+  const study = {
+    name: 'Large',
+    base: join(DEMO, 'base'),
+    locked: { adapter: join(DEMO, 'locked') },
+    twin: { adapter: join(DEMO, 'twin') },
+    questions: join(folder, 'large-questions.json'),
+    ...{ probeLayers: [3], steerLayers: [3], strengths: [1], randomDraws: 1, interventions: [] },
+  }
+  writeFileSync(study.questions, JSON.stringify(questions))
+  writeFileSync(join(folder, 'large.json'), JSON.stringify(study))
+  return join(folder, 'large.json')
+}
+
+export const button = (within: Page | Locator, name: string): Locator =>
+  within.getByRole('button', { name, exact: true })
+
+export const figure = (page: Page, title: string | RegExp): Locator =>
+  page.getByRole('figure', { name: title }).getByRole('img', { name: title })
+
+export const steeredAccuracy = (page: Page): Locator => page.getByRole('status', { name: 'Steered accuracy' })
+
+export const sessionList = (page: Page): Locator => page.getByRole('list', { name: 'Sessions' })
+
+export const slider = (page: Page, name: string): Locator => page.getByRole('slider', { name, exact: true })
+
+export async function show(page: Page, screen: string): Promise<void> {
+  await button(page.getByRole('list', { name: 'Screens' }), screen).click()
+}
+
+export async function choose(page: Page, name: string, label: string): Promise<void> {
+  await page.getByRole('combobox', { name, exact: true }).selectOption({ label })
+}
+
+export async function pickFromMenu(page: Page, menu: string, item: string): Promise<void> {
+  await button(page, menu).first().click()
+  await page.getByRole('menuitem', { name: item, exact: true }).click()
+}
+
+/** Presses a button that starts a run, and waits for the run's end. */
+export async function runWith(page: Page, name: string): Promise<void> {
+  await Promise.all([button(page, 'Stop').waitFor(), button(page, name).click()])
+  await expect(button(page, 'Run again')).toBeVisible({ timeout: RUN_TIMEOUT })
+  await expect(page.getByRole('main').getByRole('alert')).toHaveCount(0)
+}
+
+/** Drops a real file, as a drag from the Finder does. */
+export async function dropFile(page: Page, path: string, on = page.getByRole('main')): Promise<void> {
+  const { x, y, width, height } = (await on.boundingBox())!
+  const devtools = await page.context().newCDPSession(page)
+  const drag = { x: x + width / 2, y: y + height / 2, data: { items: [], files: [path], dragOperationsMask: 1 } }
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await devtools.send('Input.dispatchDragEvent', { type, ...drag })
+  }
+}
+
+export async function exportRun(app: App): Promise<Run> {
+  const path = await app.save(() => app.command('export-run'))
+  return runSchema.parse(JSON.parse(readFileSync(path, 'utf8')))
+}
+
+/** Whether each question was answered rightly. */
+export function rightAnswers(run: Run, logits: number[][]): boolean[] {
+  return run.questions.map(({ answer }, i) => answerOf(logits[i]) === answer)
+}
+
+export function percentRight(run: Run, logits: number[][]): string {
+  return `${Math.round((100 * rightAnswers(run, logits).filter(Boolean).length) / run.questions.length)}%`
+}
