@@ -7,6 +7,8 @@ import type { FigureSpec } from '../figures/spec'
 import { usePalette } from '../ui/theme'
 import { ExportMenu } from './ExportMenu'
 
+const OUT_OF_SIGHT_DELAY_MS = 150
+
 type Handlers = Pick<FigureProps, 'onPick' | 'onBrush'>
 
 interface CardProps extends Handlers {
@@ -51,10 +53,13 @@ function Card({ spec, height: least, onPick, onBrush, children }: CardProps & { 
     Object.assign(now, { onPick, onBrush, draw })
     if (now.waiting) return
     now.waiting = true
-    setTimeout(() => {
-      now.waiting = false
-      now.draw()
-    })
+    setTimeout(
+      () => {
+        now.waiting = false
+        now.draw()
+      },
+      box.current!.getBoundingClientRect().top < innerHeight ? 0 : OUT_OF_SIGHT_DELAY_MS,
+    )
   }, [spec, width, height, palette, onPick, onBrush])
 
   return (

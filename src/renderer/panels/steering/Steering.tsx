@@ -1,7 +1,8 @@
 // Steering: each setting of the controls is a real pass. Below it, the study's own tests.
-import { useMemo, type ReactNode } from 'react'
+import { useMemo, useState, type ReactNode } from 'react'
 import { settingKey, type Setting } from '../../../shared/trial'
 
+import { editedCellLabel, editLabel } from '../../figures/names'
 import { editedCell, passesOf, randomDraws } from '../../figures/passes'
 import type { Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
@@ -41,6 +42,11 @@ function Content({ shown }: { shown: Shown }): ReactNode {
   const unedited = editedCell(results, setting)
   const depth = own?.run.model.depth
 
+  // The figures and the table name their own setting, so they keep the last one until the next has its pass.
+  const [lastDrawn, setLastDrawn] = useState(setting)
+  const drawn = outcome.pass || !outcome.pending ? setting : lastDrawn
+  if (drawn !== lastDrawn) setLastDrawn(drawn)
+
   const change = (fields: Partial<Setting>, settled: boolean): void => {
     const next = { ...currentSetting(results, own?.run), ...fields }
     setView({ setting: next })
@@ -60,8 +66,8 @@ function Content({ shown }: { shown: Shown }): ReactNode {
     (axis: 'layer' | 'strength') =>
     ({ x }: { x: number }): void =>
       change({ [axis]: x }, true)
-  const byLayer = <FigureCard spec={layersFigure(shown, setting)} onPick={pickOn('layer')} height={340} />
-  const byStrength = strengthFigure(shown, setting)
+  const byLayer = <FigureCard spec={layersFigure(shown, drawn)} onPick={pickOn('layer')} height={340} />
+  const byStrength = strengthFigure(shown, drawn)
   const further = interventionFigures(shown)
 
   return (
@@ -83,7 +89,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
           tryRandom={own && !filling ? tryRandom : undefined}
         />
         <div className="grid two">
-          {usesStrength(setting) &&
+          {usesStrength(drawn) &&
             (byStrength ? (
               <FigureCard spec={byStrength} onPick={pickOn('strength')} height={340} />
             ) : (
@@ -95,7 +101,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
       <div className="grid two">
         <FigureCard spec={headlineFigure(shown)} />
         <FigureCard
-          spec={heatFigure(shown, setting, depth)}
+          spec={heatFigure(shown, drawn, depth)}
           onPick={({ x, y }) => change({ layer: x, strength: y }, true)}
         >
           {own && (
@@ -120,8 +126,15 @@ function Content({ shown }: { shown: Shown }): ReactNode {
         </Section>
       )}
       {results.questions && (
-        <Section title="Which questions flipped" text="Under the setting that is chosen above.">
-          <Flips questions={results.questions} unedited={unedited} pass={outcome.pass} />
+        <Section
+          title="Which questions flipped"
+          text={`${editedCellLabel(results.study, drawn)}: ${editLabel(drawn)}.`}
+        >
+          <Flips
+            questions={results.questions}
+            unedited={editedCell(results, drawn)}
+            pass={passes.get(settingKey(drawn))}
+          />
         </Section>
       )}
     </>
