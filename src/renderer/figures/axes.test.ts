@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fittedAxis, formatOn, lengthAxis } from './axes'
+import { fittedAxis, lengthAxis, tickFormat } from './axes'
 
 const magnitudes = fc.tuple(fc.integer({ min: -999, max: 999 }), fc.integer({ min: -6, max: 4 }))
 
@@ -15,7 +15,7 @@ test('an axis holds all its values, with ticks that read differently', () => {
         expect(axis.domain[0]).toBeLessThanOrEqual(Math.min(...held) + 1e-15)
         expect(axis.domain[1]).toBeGreaterThanOrEqual(Math.max(...held) - 1e-15)
         expect(axis.ticks.length).toBeGreaterThan(1)
-        expect(new Set(axis.ticks.map(formatOn(axis))).size).toBe(axis.ticks.length)
+        expect(new Set(axis.ticks.map(tickFormat(axis))).size).toBe(axis.ticks.length)
       }
     }),
     { seed: 1, numRuns: 500 },

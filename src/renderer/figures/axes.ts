@@ -42,6 +42,11 @@ export function layerAxis(layers: number[]): Axis {
   return { label: 'Layer', domain: [first - margin, last + margin], ticks, unit: 'number' }
 }
 
+/** As `formatOn`, but with as many digits as it takes to tell one tick from the next. */
+export function tickFormat(axis: Axis): (value: number) => string {
+  return axis.unit === 'number' ? (value) => String(Number(value.toPrecision(10))).replace(/^-/, '−') : formatOn(axis)
+}
+
 export function formatOn(axis: Axis): (value: number) => string {
   return { percent, points, number: decimal }[axis.unit]
 }

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react'
 import { CartesianGrid, ComposedChart, ReferenceArea, ReferenceLine, XAxis, YAxis, ZIndexLayer } from 'recharts'
 import { colourOf, type Palette } from '../../ui/palette'
-import { formatOn } from '../axes'
+import { tickFormat } from '../axes'
 import type { Axis, Mark } from '../spec'
 import { BAND_OPACITY, DASHES, Frame } from './Frame'
 import { PAD, TEXT_SIZE, type Layout } from './layout'
@@ -72,7 +72,7 @@ export function NumberAxis({ along, axis, palette }: { along: 'x' | 'y'; axis: A
     ticks: axis.ticks,
     interval: 0,
 
-    tickFormatter: formatOn(axis),
+    tickFormatter: tickFormat(axis),
     tick: text,
     tickLine: false,
     tickSize: 4,
