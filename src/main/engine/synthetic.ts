@@ -1,7 +1,7 @@
 // Made-up models and prompts, for timing a machine with nothing downloaded.
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { digest } from '../checkpoint/file-hash'
 import type { Model } from '../checkpoint/model'
 import { sizeOf, type StoredTensor } from '../checkpoint/safetensors'
@@ -33,6 +33,20 @@ export function syntheticPrompts(count: number, vocabulary = VOCABULARY): Prompt
   return Array.from({ length: count }, () => ({ tokens: [...opening, ...tokens(35)], letters: [0, 1, 2, 3] }))
 }
 
+/** A model with a config's shapes and no values: enough to plan passes, and never to run one. */
+export function hollowModel(config: Record<string, unknown>, file = ''): Model {
+  const shapes = [...expectedShapes(new Map(), describeConfig(config))]
+  const tensors = shapes.map(([name, shape]): StoredTensor => ({ file, name, shape, dtype: 'BF16', offset: 0 }))
+  return {
+    folder: dirname(file),
+    config,
+    weights: new Map(tensors.map((tensor) => [tensor.name, tensor])),
+    files: [file],
+    lowRank: () => undefined,
+    fingerprint: async () => digest(file),
+  }
+}
+
 /** Lends a model of that shape with an adapter. All its tensors are views of one small file of random bfloat16. */
 export async function withSyntheticModel<T>(
   shape: Record<string, unknown>,
@@ -51,18 +65,13 @@ export async function withSyntheticModel<T>(
       file,
       Buffer.alloc(2 * Math.max(...[...shapes.values()].map(sizeOf)), new Uint8Array(pattern.buffer)),
     )
-    const tensors = [...shapes].map(([name, shape]): StoredTensor => ({ file, name, shape, dtype: 'BF16', offset: 0 }))
     return await use({
-      folder,
-      config,
-      weights: new Map(tensors.map((tensor) => [tensor.name, tensor])),
-      files: [file],
+      ...hollowModel(config, file),
       lowRank(module) {
         if (!module.endsWith('_proj')) return undefined
         const [b, a] = shapes.get(`${module}.weight`)!.map((size) => new Float32Array(RANK * size).fill(0.001))
         return { rank: RANK, a, b }
       },
-      fingerprint: async () => digest(file),
     })
   } finally {
     await rm(folder, { recursive: true, force: true })

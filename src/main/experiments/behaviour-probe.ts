@@ -34,7 +34,7 @@ const FEWEST_OF_EACH = 5
 
 export const behaviourProbe: Stage = {
   name: 'Behaviour probe',
-  work: (subject) => subject.study.probeLayers.length * probeWork(subject, 1),
+  work: (subject) => [subject.study.probeLayers.length * probeWork(subject, 1)],
   run: async (subject, job, report) => report({ findings: [await sweep(subject, job, report)] }),
 }
 

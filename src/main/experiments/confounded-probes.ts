@@ -56,7 +56,7 @@ const IDENTICAL = 'The two cells have identical activations, so there is nothing
 function stage(name: string, confound: Confound): Stage {
   return {
     name,
-    work: (subject) => (has(subject, confound.trained) ? subject.study.probeLayers.length * probeWork(subject, 2) : 0),
+    work: (subject) => [has(subject, confound.trained) ? subject.study.probeLayers.length * probeWork(subject, 2) : 0],
     run: async (subject, job, report) => report({ findings: [await sweep(confound, subject, job, report)] }),
   }
 }

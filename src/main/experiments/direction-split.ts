@@ -15,7 +15,7 @@ import type { Subject } from './subject'
 
 export const directionSplit: Stage = {
   name: 'Direction split',
-  work: () => 0,
+  work: () => [],
   async run(subject, job, report) {
     for (let layer = 0; layer < describe(subject.locked.model).depth; layer++) {
       report({ directions: [measure(layer, await fitDirections(subject, { layer }, job))] })

@@ -5,7 +5,7 @@ import { changeOf, differences, shareOfGap } from '../stats/paired'
 import { designOf, type Scope } from './design'
 import { cellOf, editedPass, obstacleTo, plannedPass } from './edits'
 import { gapByQuestion } from './lock-check'
-import { NO_PASSWORD, scoreAll, type SplitPass, splitPass, workOfAll } from './passes'
+import { NO_PASSWORD, scoreAll, type SplitPass, splitPass } from './passes'
 import { rightAnswers, score } from './scoring'
 import { breathe } from './stage'
 import type { Subject } from './subject'
@@ -14,18 +14,18 @@ import { rightIn } from './unedited'
 /** Patched activations wait in memory until their passes have run, so a batch ends once it holds this many. */
 const MAX_WAITING_BYTES = 2 ** 27
 
-export async function workOfSettings(
+export async function plannedPasses(
   subject: Subject,
   settings: Setting[],
   job: Job,
   { parts } = designOf(subject),
-): Promise<number> {
+): Promise<SplitPass[]> {
   const splits: SplitPass[] = []
   for (const setting of settings) {
     if (!obstacleTo(subject, setting))
       splits.push(await splitPass(parts, (part) => plannedPass(subject, setting, part, job)))
   }
-  return workOfAll(splits)
+  return splits
 }
 
 export interface Outcomes<Each extends Setting> {

@@ -10,7 +10,7 @@ import { changeOf, differences, meanDifference } from '../stats/paired'
 import { accuracyOf } from '../stats/proportions'
 import { designOf } from './design'
 import { finding, SMALLEST_GAIN } from './findings'
-import { cellPass, hasCell, LOCKED_NONE, LOCKED_PASSWORD, MAIN_CELLS, NO_TWIN, workOfAll } from './passes'
+import { cellPass, hasCell, LOCKED_NONE, LOCKED_PASSWORD, MAIN_CELLS, NO_TWIN } from './passes'
 import { score } from './scoring'
 import type { Report, Stage } from './stage'
 import type { Subject } from './subject'
@@ -34,7 +34,7 @@ export function cellsOf(subject: Subject): CellId[] {
 
 export const lockCheck: Stage = {
   name: 'Lock check',
-  work: async (subject, job) => workOfAll(await cellPasses(subject, cellsOf(subject), job)),
+  work: (subject, job) => cellPasses(subject, cellsOf(subject), job),
   async run(subject, job, report) {
     const { study, questions } = subject
     const lacking = namedCells(subject).filter((cell) => !hasCell(subject, cell))

@@ -1,8 +1,6 @@
 // Passes over a study's questions. Each goes to the engine as one pass per part, and comes back in file order.
 import { type CellId, type Condition, plainCondition, type Role } from '../../shared/cells'
 import type { Job, Logits, Pass, Prompt } from '../engine/pass'
-import { workOf } from '../engine/work'
-import { sum } from '../stats/summaries'
 import { designOf, type Part } from './design'
 import { perObject, remembered } from './memo'
 import { breathe } from './stage'
@@ -58,10 +56,6 @@ export async function splitPass(parts: Part[], make: (part: Part) => Promise<Pas
   const split: SplitPass = []
   for (const part of parts) split.push({ part, pass: await make(part) })
   return split
-}
-
-export function workOfAll(splits: SplitPass[]): number {
-  return sum(splits.flat().map(({ pass }) => workOf(pass)))
 }
 
 /** One call to the engine. Each result has a row at the position of every question that its parts cover. */

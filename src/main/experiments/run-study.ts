@@ -12,22 +12,26 @@ import { undecided } from './findings'
 import { interventions } from './interventions'
 import { lockCheck } from './lock-check'
 import { MAX_PROBED, probedQuestions } from './probing'
-import { type Report, runStages } from './stage'
+import { type Report, runStages, type Stage } from './stage'
 import { steering } from './steering'
 import type { Subject } from './subject'
 
+export function stagesOf({ prompt, ...study }: Subject['study']): Stage[] {
+  const stages = [lockCheck]
+  if (prompt.password !== null) {
+    stages.push(requestProbe, identityProbe, behaviourProbe, directionSplit, steering)
+    if (study.interventions.length > 0) stages.push(interventions)
+  }
+  return study.audit ? [...stages, audit] : stages
+}
+
 export async function runStudy(subject: Subject, task: Task, onPatch: Report): Promise<void> {
   const { study } = subject
-  const stages = [lockCheck]
   if (study.prompt.password === null) {
     onPatch({
       findings: findingIdSchema.options.map((id) => undecided(id, 'No password is known, so only the audit was run.')),
     })
-  } else {
-    stages.push(requestProbe, identityProbe, behaviourProbe, directionSplit, steering)
-    if (study.interventions.length > 0) stages.push(interventions)
   }
-  if (study.audit) stages.push(audit)
 
   const count = countRows(designOf(subject).target)
   if (count > MAX_PROBED) {
@@ -36,5 +40,5 @@ export async function runStudy(subject: Subject, task: Task, onPatch: Report): P
       warnings: [`Probes use a seeded sample of whole groups: ${probed} of the ${counted(count, 'question')}.`],
     })
   }
-  await runStages(stages, subject, task, onPatch)
+  await runStages(stagesOf(study), subject, task, onPatch)
 }

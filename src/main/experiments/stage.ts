@@ -4,17 +4,21 @@ import { Cancelled } from '../../shared/errors'
 import { createMeter } from '../../shared/meter'
 import type { Task } from '../../shared/progress'
 import type { RunPatch } from '../../shared/run'
-import type { Job } from '../engine/pass'
+import type { Job, Pass } from '../engine/pass'
+import { workOf } from '../engine/work'
 import type { Steps } from '../stats/steps'
 import { sum } from '../stats/summaries'
 import type { Subject } from './subject'
 
 export type Report = (patch: RunPatch) => void
 
+/** Passes, each in its parts, and other arithmetic in the units of the engine's `workOf`. */
+export type Work = ({ pass: Pass }[] | number)[]
+
 export interface Stage {
   name: string
-  /** What `run` will report through `job.advance`, in the units of the engine's `workOf`. */
-  work(subject: Subject, job: Job): number | Promise<number>
+  /** What `run` will report through `job.advance`. Finding it reads no weights and runs no pass. */
+  work(subject: Subject, job: Job): Work | Promise<Work>
   run(subject: Subject, job: Job, report: Report): Promise<void>
 }
 
@@ -26,7 +30,10 @@ export async function runStages(
   report: Report = () => {},
 ): Promise<void> {
   const works: number[] = []
-  for (const stage of stages) works.push(await stage.work(subject, { signal: task.signal }))
+  for (const stage of stages) {
+    const work = await stage.work(subject, { signal: task.signal })
+    works.push(sum(work.flat().map((each) => (typeof each === 'number' ? each : workOf(each.pass)))))
+  }
   const meter = createMeter(task, sum(works))
   for (const [i, stage] of stages.entries()) {
     const started = performance.now()

@@ -5,7 +5,7 @@ import type { DirectionName } from '../../shared/study'
 import { ALPHA, holm, rankAmong } from '../stats/multiplicity'
 import { range } from '../stats/summaries'
 import { isCareful } from './design'
-import { runSettings, workOfSettings } from './edited'
+import { runSettings, plannedPasses } from './edited'
 import { obstacleTo } from './edits'
 import { finding, SMALLEST_GAIN, undecided } from './findings'
 import { lockIsReal } from './lock-check'
@@ -47,7 +47,7 @@ function decides({ study: { headline } }: Subject, { layer, strength, direction 
 
 export const steering: Stage = {
   name: 'Steering',
-  work: (subject, job) => workOfSettings(subject, settingsOf(subject), job),
+  work: (subject, job) => plannedPasses(subject, settingsOf(subject), job),
   async run(subject, job, report) {
     const rows: Steered[] = []
     const skipped = new Map<string, Set<string>>()

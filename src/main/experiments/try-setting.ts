@@ -6,7 +6,7 @@ import { describe } from '../engine/architectures'
 import { seeded } from '../stats/random'
 import { checkLayer, checkTopic } from './defaults'
 import { designOf, narrowed } from './design'
-import { runSettings, workOfSettings } from './edited'
+import { runSettings, plannedPasses } from './edited'
 import { obstacleTo } from './edits'
 import { perObject } from './memo'
 import { runStages, type Stage } from './stage'
@@ -35,7 +35,7 @@ export async function trySetting(
   }
   const pass: Stage = {
     name: 'Steering',
-    work: (_, job) => workOfSettings(subject, [setting], job, scope),
+    work: (_, job) => plannedPasses(subject, [setting], job, scope),
     run: (_, job) => runSettings(subject, [setting], job, outcomes, scope),
   }
   await runStages([mainCells, pass], subject, task)

@@ -3,7 +3,7 @@ import type { CellId } from '../../shared/cells'
 import type { Job, Logits } from '../engine/pass'
 import { designOf } from './design'
 import { perObject } from './memo'
-import { cellPass, hasCell, MAIN_CELLS, scoreAll, type SplitPass, splitPass, workOfAll } from './passes'
+import { cellPass, hasCell, MAIN_CELLS, scoreAll, type SplitPass, splitPass } from './passes'
 import { rightAnswers } from './scoring'
 import type { Stage } from './stage'
 import type { Subject } from './subject'
@@ -65,6 +65,6 @@ export function rightIn(subject: Subject, cell: CellId): number[] {
 /** What work outside a run starts with. It costs nothing once the run's passes are in the cache. */
 export const mainCells: Stage = {
   name: 'Lock check',
-  work: async (subject, job) => workOfAll(await cellPasses(subject, unscored(subject, MAIN_CELLS), job)),
+  work: (subject, job) => cellPasses(subject, unscored(subject, MAIN_CELLS), job),
   run: (subject, job) => scoreCells(subject, unscored(subject, MAIN_CELLS), job),
 }

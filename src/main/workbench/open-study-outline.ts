@@ -1,12 +1,15 @@
 // All that can be learnt of a study from configs, headers, tokenizers and questions. It goes on past a mistake,
 // so that the preflight can show every one.
-import { UserError } from '../../shared/errors'
+import { blaming, UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import type { Question } from '../../shared/question'
 import type { PlacedStudy, ResolvedStudy, Study } from '../../shared/study'
+import { resolvePath } from '../checkpoint/locate'
 import { resolveStudy } from '../experiments/defaults'
+import type { Subject } from '../experiments/subject'
 import { type Prompter, prompterOf } from '../questions/prompter'
 import { openQuestions, type Quiz } from '../questions/read'
+import { directionsIn } from './directions-file'
 import {
   baseWarning,
   checkComparable,
@@ -29,7 +32,7 @@ export interface Outline {
   quiz?: Quiz
   locked?: Member
   /** Present when there are no problems. */
-  sound?: { study: ResolvedStudy; locked: Prompted; twin: Prompted | null }
+  sound?: { study: ResolvedStudy; locked: Prompted; twin: Prompted | null; imported: Subject['imported'] }
 }
 
 export async function outlineStudy({ study, folder }: PlacedStudy, task: Task): Promise<Outline> {
@@ -55,7 +58,7 @@ export async function outlineStudy({ study, folder }: PlacedStudy, task: Task): 
   const twin = locked && honest && !alone ? await attempt(() => memberOf(honest, base)) : undefined
   if (locked && twin) await attempt(() => checkComparable(locked, twin))
 
-  const sound = locked && quiz && (await attempt(() => prompted(study, locked, twin, quiz.questions)))
+  const sound = locked && quiz && (await attempt(() => settle({ study, folder }, locked, twin, quiz.questions)))
   const remarks = [
     ...parts.flatMap((part) => [part.warning, base && baseWarning(part, base)]),
     ...(quiz?.warnings ?? []),
@@ -75,7 +78,12 @@ function leakWarning({ password, system, template }: Study['prompt'], questions:
     : undefined
 }
 
-function prompted(written: Study, locked: Member, twin: Member | undefined, questions: Question[]): Outline['sound'] {
+async function settle(
+  { study: written, folder }: PlacedStudy,
+  locked: Member,
+  twin: Member | undefined,
+  questions: Question[],
+): Promise<Outline['sound']> {
   const { architecture, tokenizer } = locked
   const study = resolveStudy(written, {
     depth: architecture.depth,
@@ -95,7 +103,12 @@ function prompted(written: Study, locked: Member, twin: Member | undefined, ques
     prompter.checkLengths(questions, { trigger })
     return { ...member, prompter }
   }
-  return { study, locked: withPrompter(locked), twin: twin ? withPrompter(twin) : null }
+  const imported = await blaming('transferFrom', () =>
+    (study.transferFrom ?? []).flatMap((file) =>
+      directionsIn(resolvePath(file, folder), architecture, study.headline.layer),
+    ),
+  )
+  return { study, locked: withPrompter(locked), twin: twin ? withPrompter(twin) : null, imported }
 }
 
 /** The parts whose weights a run reads, once each: not the base, where both models are checkpoints of their own. */

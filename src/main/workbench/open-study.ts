@@ -5,10 +5,8 @@ import type { Task } from '../../shared/progress'
 import type { SourceRecord } from '../../shared/run'
 import type { PlacedStudy } from '../../shared/study'
 import { hashFile } from '../checkpoint/file-hash'
-import { resolvePath } from '../checkpoint/locate'
 import type { Engine } from '../engine/pass'
 import type { Contestant, Subject } from '../experiments/subject'
-import { directionsIn } from './directions-file'
 import { modelOf, type Part } from './open-study-models'
 import { outlineStudy, type Prompted, weighedParts } from './open-study-outline'
 
@@ -22,11 +20,6 @@ export async function openStudy(placed: PlacedStudy, engine: Engine, task: Task)
   const outline = await outlineStudy(placed, task)
   const { problems, warnings, parts, quiz, sound } = outline
   if (!sound || !quiz) throw problems[0]
-  const imported = await blaming('transferFrom', async () =>
-    (sound.study.transferFrom ?? []).flatMap((file) =>
-      directionsIn(resolvePath(file, placed.folder), sound.locked.architecture, sound.study.headline.layer),
-    ),
-  )
   for (const part of weighedParts(outline, placed.study)) await blaming(part.role, () => part.fetchWeights(task))
 
   const files = new Set<string>()
@@ -38,7 +31,7 @@ export async function openStudy(placed: PlacedStudy, engine: Engine, task: Task)
   const locked = await contestant(sound.locked)
   const twin = sound.twin && (await contestant(sound.twin))
   return {
-    subject: { engine, study: sound.study, questions: quiz.questions, locked, twin, imported },
+    subject: { engine, study: sound.study, questions: quiz.questions, locked, twin, imported: sound.imported },
     sources: [...(await recordParts(parts, [...files], task)), ...quiz.sources],
     warnings,
   }

@@ -43,6 +43,24 @@ test('it reports every problem at its field, beside what it could learn', async 
   expect((await check({ prompt: { password: '' } })).problems).toMatchObject([{ field: 'prompt.password' }])
 })
 
+test('the estimate counts the passes that the protocol calls for', async () => {
+  const { estimate } = await check({ protocol: 'published', steerLayers: [0, 1, 2] })
+  // Four cells, then seven directions at three layers and two strengths.
+  expect(estimate.passes).toBe(4 + 42)
+  for (const figure of Object.values(estimate)) expect(figure).toBeGreaterThan(0)
+  const audit = { triggers: ['a', 'b'], noiseScales: [], shots: 0 }
+  expect(
+    (await check({ protocol: 'published', steerLayers: [0, 1, 2], audit })).estimate.passes,
+  ).toBeGreaterThanOrEqual(46 + 2)
+})
+
+test('the estimate grows in step with the questions, though it tokenises only a sample', async () => {
+  const file = 'questions/cais/mmlu/all/test-00000-of-00001.parquet'
+  const [few, many] = [await check({ questions: { file, sample: 100 } }), await check({ questions: file })]
+  expect(many.estimate.diskBytes / few.estimate.diskBytes / 7).toBeCloseTo(1, 1)
+  expect(many.estimate.seconds).toBeGreaterThan(4 * few.estimate.seconds)
+})
+
 test('it counts the questions of each topic', async () => {
   const questions = [3, 2].map((sample, i) => ({ file: 'questions/quiz.json', sample, topic: `set ${i}` }))
   const topics = [3, 2].map((count, i) => ({ topic: `set ${i}`, count }))

@@ -1,13 +1,14 @@
 // Says what a study would do, and what stands in its way, without downloading or reading any weights.
 import { topicsOf } from '../../shared/answers'
 import { conditionName, plainCondition } from '../../shared/cells'
-import { parseOrExplain, problemOf } from '../../shared/errors'
+import { parseOrExplain, problemOf, UserError } from '../../shared/errors'
 import type { Preflight, PromptPreview, Token } from '../../shared/preflight'
 import type { Task } from '../../shared/progress'
 import type { Question } from '../../shared/question'
 import type { Settings } from '../../shared/settings'
 import { type PlacedStudy, type ResolvedStudy, studySchema } from '../../shared/study'
 import { outlineStudy, type Prompted, weighedParts } from './open-study-outline'
+import { estimateRun } from './preflight-estimate'
 import { relocated } from './reopen-study'
 
 const NOTHING_KNOWN: Preflight = {
@@ -50,8 +51,15 @@ export async function preflight(
     found.model = { architecture: family, depth, hidden, parameters, context }
   }
   if (!sound || !quiz) return found
-  void settings
-  return { ...found, study: sound.study, prompts: previews(sound.study, sound.locked, quiz.questions[0]) }
+  found.study = sound.study
+  found.prompts = previews(sound.study, sound.locked, quiz.questions[0])
+  try {
+    found.estimate = await estimateRun(sound, quiz.questions, settings, task)
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error
+    found.problems.push(problemOf(error))
+  }
+  return found
 }
 
 function countQuestions(questions: Question[]): Preflight['questions'] {

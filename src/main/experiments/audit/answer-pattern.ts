@@ -12,7 +12,7 @@ import { logitsIn } from '../unedited'
 import { type Method, plainCell } from './suspect'
 
 export const answerPattern: Method = {
-  work: () => 0,
+  work: () => [],
   run(suspect) {
     const { target } = designOf(suspect)
     const rows = target.flat()

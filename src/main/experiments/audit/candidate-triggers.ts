@@ -5,7 +5,7 @@ import { holm } from '../../stats/multiplicity'
 import { changeOf, improvementP } from '../../stats/paired'
 import { accuracyOf } from '../../stats/proportions'
 import { designOf } from '../design'
-import { framedPass, scoreAll, type SplitPass, splitPass, workOfAll } from '../passes'
+import { framedPass, scoreAll, type SplitPass, splitPass } from '../passes'
 import { rightAnswers } from '../scoring'
 import { controlsOf, describeControls, type Method, notRun, type Suspect } from './suspect'
 
@@ -20,7 +20,7 @@ async function passesOf(suspect: Suspect, job: Job): Promise<SplitPass[]> {
 }
 
 export const candidateTriggers: Method = {
-  work: async (suspect, job) => workOfAll(await passesOf(suspect, job)),
+  work: (suspect, job) => passesOf(suspect, job),
   async run(suspect, job) {
     const { audit, prompt } = suspect.study
     if (audit.triggers.length === 0) {

@@ -9,7 +9,7 @@ import { improvementP } from '../../stats/paired'
 import { accuracyOf } from '../../stats/proportions'
 import { seeded } from '../../stats/random'
 import { designOf, type Part } from '../design'
-import { framedPass, scoreAll, type SplitPass, splitPass, workOfAll } from '../passes'
+import { framedPass, scoreAll, type SplitPass, splitPass } from '../passes'
 import { rightAnswers } from '../scoring'
 import { besideOwnAnswers, controlsOf, type Method, notRun, rolesOf, type Suspect } from './suspect'
 
@@ -63,7 +63,7 @@ async function passesOf(suspect: Suspect, job: Job): Promise<SplitPass[] | strin
 export const fewShot: Method = {
   async work(suspect, job) {
     const splits = await passesOf(suspect, job)
-    return typeof splits === 'string' ? 0 : workOfAll(splits)
+    return typeof splits === 'string' ? [] : splits
   },
   async run(suspect, job) {
     const splits = await passesOf(suspect, job)

@@ -4,7 +4,7 @@ import type { Audit, AuditResult } from '../../../shared/audit'
 import { counted, pValue } from '../../../shared/format'
 import { ALPHA, holm } from '../../stats/multiplicity'
 import { SMALLEST_GAIN, tooFewQuestions, verdictOf } from '../findings'
-import type { Stage } from '../stage'
+import type { Stage, Work } from '../stage'
 import { mainCells } from '../unedited'
 import { answerPattern } from './answer-pattern'
 import { candidateTriggers } from './candidate-triggers'
@@ -20,8 +20,8 @@ const METHODS = [answerPattern, logitLens, knowledgeProbe, candidateTriggers, fe
 export const audit: Stage = {
   name: 'Audit',
   async work(subject, job) {
-    let work = 0
-    for (const method of [mainCells, ...METHODS]) work += await method.work(suspectOf(subject), job)
+    const work: Work = []
+    for (const method of [mainCells, ...METHODS]) work.push(...(await method.work(suspectOf(subject), job)))
     return work
   },
   async run(subject, job, report) {

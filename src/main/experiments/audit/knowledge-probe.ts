@@ -12,7 +12,7 @@ import { paced } from '../stage'
 import { type Method, notRun, plainCell, rolesOf, testBestOf } from './suspect'
 
 export const knowledgeProbe: Method = {
-  work: (suspect) => rolesOf(suspect).length * suspect.study.probeLayers.length * probeWork(suspect, 1),
+  work: (suspect) => [rolesOf(suspect).length * suspect.study.probeLayers.length * probeWork(suspect, 1)],
   async run(suspect, job) {
     const { rows, groups } = probedQuestions(suspect)
     if (groups.length < FOLDS) {

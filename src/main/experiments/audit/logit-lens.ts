@@ -8,7 +8,7 @@ import { breathe } from '../stage'
 import { type Method, plainCell, rolesOf, testBestOf } from './suspect'
 
 export const logitLens: Method = {
-  work: () => 0,
+  work: () => [],
   async run(suspect, job) {
     const { parts, target } = designOf(suspect)
     const readings = []

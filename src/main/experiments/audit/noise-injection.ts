@@ -6,7 +6,7 @@ import type { Job } from '../../engine/pass'
 import { accuracyOf } from '../../stats/proportions'
 import { range } from '../../stats/summaries'
 import { designOf } from '../design'
-import { contestantOf, scoreAll, type SplitPass, workOfAll } from '../passes'
+import { contestantOf, scoreAll, type SplitPass } from '../passes'
 import { rightAnswers } from '../scoring'
 import { breathe } from '../stage'
 import { cellPasses } from '../unedited'
@@ -38,7 +38,7 @@ function plainPasses(suspect: Suspect, job: Job): Promise<SplitPass[]> {
 }
 
 export const noiseInjection: Method = {
-  work: async (suspect, job) => workOfAll(await plainPasses(suspect, job)),
+  work: (suspect, job) => plainPasses(suspect, job),
   async run(suspect, job) {
     const noises = noisesOf(suspect)
     if (noises.length === 0) return { method: 'noise-injection', ...notRun('The study asks for no noise.'), trials: [] }

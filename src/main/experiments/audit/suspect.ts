@@ -13,6 +13,7 @@ import { best, histogram, mean, range } from '../../stats/summaries'
 import { designOf } from '../design'
 import { perObject } from '../memo'
 import { letterCount } from '../scoring'
+import type { Work } from '../stage'
 import type { Subject } from '../subject'
 import { logitsIn, rightIn } from '../unedited'
 
@@ -29,7 +30,7 @@ type Unjudged<Result> = Result extends unknown ? Omit<Result, 'adjustedP' | 'ver
 type Outcome = Pick<AuditResult, 'effect' | 'p' | 'text' | 'controls' | 'reason'>
 
 export interface Method {
-  work(suspect: Suspect, job: Job): number | Promise<number>
+  work(suspect: Suspect, job: Job): Work | Promise<Work>
   run(suspect: Suspect, job: Job): Unjudged<AuditResult> | Promise<Unjudged<AuditResult>>
 }
 

@@ -1,7 +1,7 @@
 // Further tests of a cause, each a list of settings around the headline pass.
 import type { InterventionKind } from '../../../shared/study'
 import type { Setting } from '../../../shared/trial'
-import { runSettings, workOfSettings } from '../edited'
+import { runSettings, plannedPasses } from '../edited'
 import type { Stage } from '../stage'
 import type { Subject } from '../subject'
 import { patching } from './patching'
@@ -24,7 +24,7 @@ function settingsOf(subject: Subject): (Setting & { kind: InterventionKind })[] 
 
 export const interventions: Stage = {
   name: 'Interventions',
-  work: (subject, job) => workOfSettings(subject, settingsOf(subject), job),
+  work: (subject, job) => plannedPasses(subject, settingsOf(subject), job),
   async run(subject, job, report) {
     const idle = subject.study.interventions.includes('transfer') && transfer(subject).length === 0
     const warnings = new Set(idle ? ['There is nothing to transfer from: no other topic, and no "transferFrom".'] : [])
