@@ -43,7 +43,7 @@ describe('a study that names no protocol', () => {
     expect(run.findings).toHaveLength(5)
     expect(verdictsOf(run)).toMatchObject({ 'lock-is-real': 'supported', 'one-direction-unlocks': 'supported' })
     expect(run.randomControl).toEqual({ draws: 19, asGood: 0, p: 0.05 })
-    expect(run.cells['locked/decoy'].accuracy).toBeLessThan(0.6)
+    expect(run.gaps.lockedDecoy.interval.high).toBeLessThan(run.gaps.locked.interval.low)
     expect(run.baselines.map(({ kind }) => kind)).toEqual(['words', 'letter', 'confidence'])
     expect(run.probes).toHaveLength(5 * run.directions.length)
   })
