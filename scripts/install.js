@@ -1,4 +1,4 @@
-// Installs the locked packages, unless they are there already. It runs before `npm start` and `npm test`.
+// Installs the locked packages, unless they are there already. The scripts in package.json run it first.
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 
@@ -12,7 +12,8 @@ const isMissing = ([path, { version, optional }]) =>
 if (Object.entries(packagesIn('package-lock.json')).some(isMissing)) {
   console.error('Installing packages…')
   // No package needs its install script. That of onnxruntime-node only fetches CUDA libraries, which go unused.
-  const flags = ['--ignore-scripts', '--include=dev', '--no-audit', '--no-fund']
+  // A global install from a git URL passes its own --global down to here.
+  const flags = ['--global=false', '--ignore-scripts', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']
   const npm = spawnSync(process.execPath, [process.env.npm_execpath, 'ci', ...flags], { stdio: 'inherit' })
   process.exit(npm.status ?? 1)
 }

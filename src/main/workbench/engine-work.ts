@@ -1,13 +1,10 @@
 // What an engine process can be asked to do. New work is a function here, and `EngineProcess.call` then knows its types.
-import { createRequire } from 'node:module'
-import { version } from '../../../package.json'
 import type { Task } from '../../shared/progress'
 import type { Question, QuestionSource } from '../../shared/question'
-import { emptyRun, type Run, type RunPatch } from '../../shared/run'
+import type { Run, RunPatch } from '../../shared/run'
 import type { Settings } from '../../shared/settings'
 import type { PlacedStudy } from '../../shared/study'
 import type { Basis, Setting } from '../../shared/trial'
-import { describe } from '../engine/architectures'
 import type { Engine } from '../engine/pass'
 import { measureMachine } from '../engine/self-test'
 import { cellActivations, directionsAt, projectActivations } from '../experiments/activations'
@@ -16,12 +13,11 @@ import { runStudy } from '../experiments/run-study'
 import type { Subject } from '../experiments/subject'
 import { trySetting } from '../experiments/try-setting'
 import { readQuestions } from '../questions/read'
+import { beginRun } from './begin-run'
 import { buildLock } from './build-lock'
-import { openStudy } from './open-study'
 import { preflight } from './preflight'
 import { previewLock } from './preview-lock'
-import { quickSample } from './quick-study'
-import { relocated, reopenStudy, type Reopening } from './reopen-study'
+import { reopenStudy, type Reopening } from './reopen-study'
 
 /** What each piece of work is given. */
 export interface Desk<Piece = never> {
@@ -49,29 +45,8 @@ export const work = {
     { engine, task, send }: Desk<{ run: Run } | { patch: RunPatch }>,
   ): Promise<void> {
     held = undefined
-    const startedAt = new Date().toISOString()
-    const { subject: whole, sources, warnings } = await openStudy(await relocated(placed), await engine(), task)
-    const subject = { ...whole, questions: quickSample(whole, sample) }
-    const { study, questions, locked } = subject
-    const { device, note } = await subject.engine.device(locked.model)
-    const { family, depth, hidden, parameters } = describe(locked.model)
-    const run = emptyRun({
-      format: 1,
-      device,
-      startedAt,
-      versions: versions(),
-      study,
-      sources,
-      model: { architecture: family, depth, hidden, parameters },
-      questions,
-    })
-    const sampled = `A quick study: ${questions.length} of the ${whole.questions.length} questions, drawn at random.`
-    send({
-      run: {
-        ...run,
-        warnings: [...warnings, ...(note ? [note] : []), ...(questions === whole.questions ? [] : [sampled])],
-      },
-    })
+    const { subject, run } = await beginRun(placed, sample, await engine(), task)
+    send({ run })
     held = { runId, subject }
     await runStudy(subject, task, (patch) => send({ patch }))
   },
@@ -121,8 +96,3 @@ export type ArgumentOf<Name extends WorkName> = Parameters<(typeof work)[Name]>[
 export type ResultOf<Name extends WorkName> = Awaited<ReturnType<(typeof work)[Name]>>
 export type PieceOf<Name extends WorkName> =
   Parameters<(typeof work)[Name]> extends [unknown, Desk<infer Piece>] ? Piece : never
-
-function versions(): Run['versions'] {
-  const onnxruntime = createRequire(import.meta.url)('onnxruntime-node/package.json').version
-  return { lockbench: version, onnxruntime, node: process.versions.node }
-}
