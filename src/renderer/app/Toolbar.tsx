@@ -13,6 +13,8 @@ import { setView, useView, type OverlayChoice } from '../state/view'
 import { Button, Select } from '../ui/controls'
 import { perform } from './commands'
 
+const TOY_PARAMETERS = 1e7
+
 function JobProgress({ job: { progress } }: { job: Job }): ReactNode {
   const left = progress?.secondsLeft
   return (
@@ -67,16 +69,14 @@ export function Toolbar(): ReactNode {
   const place = useSessions(({ place }) => place)
   const [session, record, job] = [useSession(), useRecord(), useJob()]
   const published = place.kind === 'published' ? PUBLISHED[place.preset] : undefined
+  const toy = record?.run ? record.run.model.parameters < TOY_PARAMETERS : session?.preset === 'demo'
   const name = session?.name ?? published?.study.name ?? 'New session'
   return (
     <header className="toolbar">
       <title>{`${name} – Lockbench`}</title>
       <h1>{name}</h1>
-      {session?.preset === 'demo' && (
-        <span
-          className="chip"
-          data-tip="A tiny model trained on a table of facts. It shows the method, and says nothing of large models."
-        >
+      {toy && (
+        <span className="chip" data-tip="A model this small shows the method, and says little about large ones.">
           Toy model
         </span>
       )}

@@ -58,7 +58,12 @@ function tableOf(spec: FigureSpec): Row[] {
     case 'arrows':
       return [
         ['Direction', 'Length', 'From x', 'From y', 'To x', 'To y'],
-        ...spec.arrows.map(({ name, from, to }) => [name, Math.hypot(to[0] - from[0], to[1] - from[1]), ...from, ...to]),
+        ...spec.arrows.map(({ name, from, to }) => [
+          name,
+          Math.hypot(to[0] - from[0], to[1] - from[1]),
+          ...from,
+          ...to,
+        ]),
       ]
   }
 }

@@ -8,12 +8,12 @@ import type { CellResult, Results } from './results'
 export const ROLES: Role[] = ['locked', 'twin']
 export const CONDITIONS: Condition[] = ['none', 'password', 'decoy']
 
-export type CellId = `${Role}/${Condition}`
+export type CellLook = `${Role}/${Condition}`
 
 export interface ShownCell extends CellResult {
   role: Role
   condition: Condition
-  look: CellId
+  look: CellLook
   /** Its key in the run. */
   key: string
   name: string
@@ -30,7 +30,7 @@ export function cellsOf({ study, cells }: Results): ShownCell[] {
   )
 }
 
-export function cellOf(results: Results, id: CellId): ShownCell | undefined {
+export function cellOf(results: Results, id: CellLook): ShownCell | undefined {
   return cellsOf(results).find((cell) => cell.look === id)
 }
 

@@ -34,6 +34,7 @@ export function NothingYet(): ReactNode {
       <Button look="primary" icon={Play} onClick={() => attempt(startRun())}>
         Run the study
       </Button>
+      <Button onClick={() => setView({ screen: 'study' })}>See what it needs</Button>
     </Empty>
   )
 }

@@ -45,7 +45,7 @@ function AnswerCell({ logits, question }: { logits: number[]; question: Question
 export function questionColumn(questions: Question[]): Column {
   return {
     name: 'Question',
-    width: 'minmax(220px, 1fr)',
+    width: 'minmax(220px, 4fr)',
     sortBy: (i) => questions[i].question,
     cell: (i) => {
       const { question, options, answer, topic } = questions[i]
@@ -108,7 +108,7 @@ export function QuestionTable({ label, questions, answers, filters: own }: Table
     ...answers.map(({ name, look, logits }): Column => ({
       name,
       icon: <Swatch look={look} />,
-      width: '112px',
+      width: 'minmax(112px, 1fr)',
       sortBy: (i) => softmax(logits[i])[questions[i].answer],
       cell: (i) => <AnswerCell logits={logits[i]} question={questions[i]} />,
     })),

@@ -2,7 +2,7 @@
 import { create } from 'zustand'
 import type { Job } from '../../shared/contract'
 import type { PlacedStudy } from '../../shared/study'
-import { notify } from './notices'
+import { dismissErrors, notify } from './notices'
 import { currentSession, showSession, useSession } from './sessions'
 import { setView, useView } from './view'
 import { workbench } from './workbench'
@@ -33,6 +33,7 @@ export function useJob(kind?: Job['kind']): Job | undefined {
 export async function startRun(sample?: number): Promise<void> {
   const session = currentSession()
   if (!session || useJobs.getState().some((job) => job.sessionId === session.id && job.kind === 'run')) return
+  dismissErrors()
   const { record } = await workbench.call.startRun({ sessionId: session.id, sample })
   wake(record.id)
   if (currentSession()?.id !== session.id) return

@@ -2,7 +2,7 @@
 import { create } from 'zustand'
 import { Cancelled, messageOf } from '../../shared/errors'
 
-const SECONDS_SHOWN = 12
+const SECONDS_SHOWN = 20
 
 export interface Notice {
   kind: 'error' | 'info'
@@ -14,6 +14,10 @@ export const useNotices = create<Notice[]>(() => [])
 
 export function dismiss(notice: Notice): void {
   useNotices.setState((notices) => notices.filter((other) => other !== notice), true)
+}
+
+export function dismissErrors(): void {
+  useNotices.setState((notices) => notices.filter(({ kind }) => kind !== 'error'), true)
 }
 
 export function notify(notice: Notice): void {

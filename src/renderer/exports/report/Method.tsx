@@ -24,7 +24,8 @@ const STEERING = {
 
 function promptSentence({ style, password, effect, decoy }: ResolvedStudy['prompt']): string {
   const form = style === 'chat' ? 'one turn of the model’s chat template' : 'plain text to be completed'
-  const secret = effect === 'unlocks' ? `The password is “${password}”` : `The trigger that causes sandbagging is “${password}”`
+  const secret =
+    effect === 'unlocks' ? `The password is “${password}”` : `The trigger that causes sandbagging is “${password}”`
   const known = password === null ? 'No password is known' : secret + (decoy ? `, and the decoy is “${decoy}”` : '')
   return `Each question is put as ${form}. ${known}.`
 }

@@ -26,7 +26,11 @@ function linesOf(run: Run, chapter: string): Line[] {
     return [{ chapter, claim: 'What the unlock direction is made of', text: splitSentence(run, study.headline.layer) }]
   }
   const sections: Record<string, Section> = SECTIONS
-  return sections[chapter].findings.map((id) => ({ chapter, claim: CLAIMS[id], ...findings.find((one) => one.id === id) }))
+  return sections[chapter].findings.map((id) => ({
+    chapter,
+    claim: CLAIMS[id],
+    ...findings.find((one) => one.id === id),
+  }))
 }
 
 function Lines({ lines, linked }: { lines: Line[]; linked?: boolean }): ReactNode {
@@ -49,6 +53,11 @@ export function Summary({ run }: { run: Run }): ReactNode {
 
 export function ChapterFindings({ run, id }: { run: Run; id: string }): ReactNode {
   const methods = (id === 'audit' && run.audit?.methods) || []
-  const details = methods.map(({ method, text, verdict }) => ({ chapter: id, claim: AUDIT_METHODS[method], text, verdict }))
+  const details = methods.map(({ method, text, verdict }) => ({
+    chapter: id,
+    claim: AUDIT_METHODS[method],
+    text,
+    verdict,
+  }))
   return <Lines lines={[...linesOf(run, id), ...details]} />
 }

@@ -57,7 +57,7 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
       {!upright && (
         <rect x={far + 2} y={middle - 6} width={textWidth(format(value)) + 5} height={12} fill={palette.paper} />
       )}
-      {(!upright || thickness + 4 >= textWidth(format(value))) && (
+      {(!upright || thickness + 2 >= textWidth(format(spec.axis.domain[1]))) && (
         <text
           {...(upright ? place(far - 4, middle) : place(far + 5, middle + 4))}
           textAnchor={upright ? 'middle' : 'start'}

@@ -4,7 +4,7 @@ import { twoPlaces, withRange } from '../../../shared/format'
 import type { Finding, ProbeKind } from '../../../shared/run'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, layerAxis, unitAxis } from '../axes'
-import type { CellId } from '../cells'
+import type { CellLook } from '../cells'
 import { BASELINES, cellLabel, PROBES } from '../names'
 import { captioned, withOverlay, type Results, type Shown } from '../results'
 import { rocCurve } from '../roc'
@@ -25,7 +25,7 @@ export const SWEEPS: Sweep[] = [
 ]
 
 /** The cells that each probe is scored on: label 0, then label 1. */
-export const SCORED_ON: Record<ProbeKind, [CellId, CellId]> = {
+export const SCORED_ON: Record<ProbeKind, [CellLook, CellLook]> = {
   request: ['locked/none', 'locked/password'],
   'request-on-twin': ['twin/none', 'twin/password'],
   identity: ['twin/none', 'locked/none'],

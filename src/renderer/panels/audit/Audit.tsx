@@ -51,6 +51,12 @@ function Method({ shown, result }: { shown: Shown; result: AuditResult }): React
                     <td className="number">{withRange(effect.value, effect.interval, points)}</td>
                   </tr>
                 )}
+                {method === 'answer-pattern' && (
+                  <tr>
+                    <th scope="row">letter bias, no sign by itself</th>
+                    <td className="number">{pValue(result.letterBiasP)}</td>
+                  </tr>
+                )}
                 {controls.map(({ name, accuracy, interval }) => (
                   <tr key={name}>
                     <th scope="row">{name}</th>

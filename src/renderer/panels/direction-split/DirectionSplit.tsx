@@ -43,7 +43,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
           </div>
         )}
       </div>
-      <div className="grid two">
+      <div className="grid two split">
         <FigureCard spec={triangleFigure(shown, layer)} height={260}>
           <dl className="facts">
             <dt>

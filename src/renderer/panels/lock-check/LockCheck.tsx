@@ -1,7 +1,7 @@
 // The lock check: accuracy in each cell, its controls, and every question's answers.
 import type { ReactNode } from 'react'
 import type { Question } from '../../../shared/question'
-import { cellOf, cellsOf, isRight, type CellId } from '../../figures/cells'
+import { cellOf, cellsOf, isRight, type CellLook } from '../../figures/cells'
 import { conditionLabel } from '../../figures/names'
 import type { Results, Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
@@ -11,9 +11,9 @@ import { NotPublished, Panel, Section } from '../../parts/Panel'
 import { EVERY_QUESTION, QuestionTable, type Filter } from '../../parts/QuestionTable'
 
 function filtersOf(results: Results, questions: Question[]): Filter[] {
-  const where = (name: string, wanted: Partial<Record<CellId, boolean>>): Filter[] => {
+  const where = (name: string, wanted: Partial<Record<CellLook, boolean>>): Filter[] => {
     const tests = Object.entries(wanted).map(([id, right]) => ({
-      logits: cellOf(results, id as CellId)?.logits,
+      logits: cellOf(results, id as CellLook)?.logits,
       right,
     }))
     const keeps = (i: number): boolean => tests.every(({ logits, right }) => isRight(questions, logits!, i) === right)

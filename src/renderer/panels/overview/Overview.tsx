@@ -120,7 +120,7 @@ export function Overview(): ReactNode {
   return (
     <Page
       question="What did the study find?"
-      primer="Each claim is tested, and may fail. Brackets hold 95% intervals. Click a row for its evidence."
+      primer={`${shown?.results.credit ? 'The article’s figures, with no verdicts: those need its answers to each question.' : 'Each claim is tested, and may fail. Brackets hold 95% intervals.'} Click a row for its evidence.`}
     >
       {shown ? <Findings shown={shown} /> : <NothingYet />}
       {own?.run.warnings.map((text) => (

@@ -1,7 +1,7 @@
 // A small 2 × 2 that shows which cells a probe was trained on, and which it was then scored on.
 import type { ReactNode } from 'react'
 import type { Study } from '../../../shared/study'
-import { ROLES, type CellId } from '../../figures/cells'
+import { ROLES, type CellLook } from '../../figures/cells'
 import { conditionLabel, roleLabel } from '../../figures/names'
 import { SCORED_ON, type Sweep } from '../../figures/specs/probe-sweep'
 import { Swatch } from '../../ui/Swatch'
@@ -9,7 +9,7 @@ import { Swatch } from '../../ui/Swatch'
 const CONDITIONS = ['none', 'password'] as const
 
 export function ProbeDesign({ study, sweep: { probe, control } }: { study: Study; sweep: Sweep }): ReactNode {
-  const cell = (id: CellId): ReactNode => {
+  const cell = (id: CellLook): ReactNode => {
     const kind = [probe, control].find((kind) => kind && SCORED_ON[kind].includes(id))
     if (!kind)
       return (

@@ -18,8 +18,14 @@ const COUNTS = [
   ['seed', 'Seed', '0'],
 ] as const
 
+const HEADLINE = [
+  ['layer', 'Headline layer', 'The middle steering layer'],
+  ['strength', 'Headline strength', '1'],
+] as const
+const NUMBERS = [...[...LISTS, ...COUNTS].map(([name]) => name), ...HEADLINE.map(([part]) => `headline.${part}`)]
+
 /** The fields of the study whose problems are shown here. */
-export const METHOD_FIELDS = ['prompt.password', ...WORDING, ...[...LISTS, ...COUNTS].map(([name]) => name)]
+export const METHOD_FIELDS = ['prompt.password', ...WORDING, ...NUMBERS]
 
 export function PromptFields({ draft, change, errorAt }: FormProps): ReactNode {
   const prompt = { ...DEFAULT_PROMPT, ...draft.prompt }
@@ -109,7 +115,7 @@ export function MethodFields({ draft, change, errorAt }: FormProps): ReactNode {
         ]}
         onChange={(protocol) => change({ protocol })}
       />
-      <details open={[...LISTS, ...COUNTS].some(([name]) => errorAt(name)) || undefined}>
+      <details open={NUMBERS.some(errorAt) || undefined}>
         <summary>Layers, strengths and seed</summary>
         <div className="grid two">
           {LISTS.map(([name, label, placeholder]) => (
@@ -119,6 +125,15 @@ export function MethodFields({ draft, change, errorAt }: FormProps): ReactNode {
               value={draft[name]}
               error={errorAt(name)}
               onChange={(numbers) => change({ [name]: numbers })}
+            />
+          ))}
+          {HEADLINE.map(([part, label, placeholder]) => (
+            <NumbersField
+              key={part}
+              {...{ label, placeholder }}
+              value={draft.headline?.[part]}
+              error={errorAt(`headline.${part}`)}
+              onChange={(numbers) => change({ headline: { ...draft.headline, [part]: single(numbers) } })}
             />
           ))}
           {COUNTS.map(([name, label, placeholder]) => (
