@@ -6,7 +6,7 @@ import type { Question } from '../../shared/question'
 import type { Settings } from '../../shared/settings'
 import { readJson } from '../checkpoint/json'
 import { parseConfig } from '../checkpoint/model'
-import { estimate, type PlannedPass, speedOf } from '../engine/estimate'
+import type { PlannedPass } from '../engine/estimate'
 import { hollowModel } from '../engine/synthetic'
 import { sizeOf } from '../engine/work'
 import { stagesOf } from '../experiments/run-study'
@@ -49,6 +49,8 @@ export async function estimateRun(
       }
     }
   }
+  // This loads ONNX Runtime, which a study with a problem has no need of.
+  const { estimate, speedOf } = await import('../engine/estimate')
   const cost = await estimate(config, passes, settings)
   const { flopsPerSecond } = await speedOf(config, settings)
   return { ...cost, passes: passes.length, seconds: cost.seconds + arithmetic / flopsPerSecond }
