@@ -18,7 +18,6 @@ test('the demo runs, survives a stop and a dead engine, steers live and exports'
     app.killEngine()
     await expect(page.getByRole('main').getByRole('alert')).toContainText('The engine process died')
     await expect(figure(page, 'Accuracy in each cell')).toBeVisible()
-    
   })
 
   await runWith(page, 'Run again')

@@ -75,6 +75,17 @@ test('sessions are opened, copied, deleted, restored and handed on, and a damage
     expect(await exportRun(app)).toEqual(run)
   })
 
+  await test.step('a study that would take long offers a quick one first', async () => {
+    await show(page, 'Study')
+    await page.getByText('Layers, strengths and seed').click()
+    await page.getByLabel('Steering layers').fill('0 1 2 3 4')
+    await page.getByLabel('Strengths').fill(Array.from({ length: 1000 }, (_, i) => (i + 1) / 500).join())
+    await button(page, 'Quick study of 32 questions').click()
+    await expect(figure(page, 'Accuracy in each cell')).toContainText('32 questions')
+    await button(page, 'Stop').click()
+    await expect(page.getByRole('combobox', { name: 'Shown run' })).toContainText('Run 2, quick, cancelled')
+  })
+
   await test.step('settings are checked and kept, and the cache can be cleared', async () => {
     await app.command('settings')
     await page.getByLabel('Memory budget').fill('99')

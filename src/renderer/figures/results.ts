@@ -32,10 +32,16 @@ export interface Shown {
   overlay?: { name: string; results: Results }
 }
 
-/** A caption that ends with the credit that is due, and says which run is overlaid if `overlaid`. */
-export function captioned({ results, overlay }: Shown, caption: string, overlaid = false): string {
-  const other = overlaid && overlay ? [`Dashed and hollow: ${overlay.name}.`, overlay.results.credit] : []
-  return [...new Set([caption, results.credit, ...other])].filter(Boolean).join(' ')
+/** A caption that ends with the credit that is due, and names the overlay if any of `drawn` comes from it. */
+export function captioned({ results, overlay }: Shown, caption: string, drawn: { overlay?: boolean }[] = []): string {
+  const by = overlay?.results.credit ? ` by ${overlay.results.credit}` : ''
+  return [
+    caption,
+    results.credit && `Published by ${results.credit}.`,
+    drawn.some((item) => item.overlay) && `Dashed and hollow: ${overlay?.name}${by}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 /** The things that `from` finds in the results, then those that it finds in the overlay, marked as such. */

@@ -1,4 +1,4 @@
-// Lines with markers and interval bands.
+// Lines with markers and interval bands. The first series is drawn on top.
 import { Fragment, type ReactNode } from 'react'
 import { Area, Line, useXAxisScale, useYAxisScale, ZIndexLayer } from 'recharts'
 import { withRange } from '../../../shared/format'
@@ -16,6 +16,7 @@ function Markers({ spec, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
   return (
     <ZIndexLayer zIndex={600}>
       {spec.series
+        .toReversed()
         .filter(({ style }) => style !== 'curve')
         .map(({ name, look, points, overlay }) =>
           points.map(({ x, y, interval }, i) => {
@@ -50,7 +51,7 @@ export function Lines(props: DrawProps<LinesSpec>): ReactNode {
     <Chart title={spec.title} layout={layout} palette={palette} marks={spec.marks}>
       <NumberAxis along="x" axis={spec.x} palette={palette} />
       <NumberAxis along="y" axis={spec.y} palette={palette} />
-      {spec.series.map(({ name, look, points, style, overlay }) => {
+      {spec.series.toReversed().map(({ name, look, points, style, overlay }) => {
         const colour = colourOf(look, palette)
         const band = points.flatMap(({ x, interval }) => (interval ? [{ x, y: [interval.low, interval.high] }] : []))
         return (

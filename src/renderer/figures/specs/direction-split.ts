@@ -74,7 +74,7 @@ export function lengthsFigure(shown: Shown): LinesSpec | null {
   const caption = captioned(
     shown,
     'Where password is much shorter than unlock, most of the change is the lock’s own.',
-    true,
+    plot?.series,
   )
   return plot && { ...plot, id: 'direction-lengths', title: 'Lengths by layer', caption }
 }
@@ -86,7 +86,7 @@ export function cosinesFigure(shown: Shown): LinesSpec | null {
     ['password and lock', 'plain', 'cosPasswordLock'],
   ]
   const plot = byLayer(shown, measures, (values) => fittedAxis('Cosine', [0, 1, ...values.map((v) => Math.min(v, 1))]))
-  const caption = captioned(shown, 'Two directions with a cosine near 1 are nearly the same direction.', true)
+  const caption = captioned(shown, 'Two directions with a cosine near 1 are nearly the same direction.', plot?.series)
   return plot && { ...plot, id: 'direction-cosines', title: 'Cosines by layer', caption }
 }
 

@@ -5,7 +5,7 @@ import type { Estimate } from '../../../shared/measures'
 import { LETTERS } from '../../../shared/question'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, percentAxis } from '../axes'
-import { cellsOf, ROLES } from '../cells'
+import { cellsOf, CONDITIONS, ROLES } from '../cells'
 import { conditionLabel, roleLabel } from '../names'
 import { captioned, withOverlay, type Shown } from '../results'
 import type { Bar, BarsSpec } from '../spec'
@@ -17,14 +17,16 @@ export function lockCheckFigure(shown: Shown): BarsSpec | null {
   const { results } = shown
   const [first] = cellsOf(results)
   if (!first) return null
-  const bars = withOverlay(shown, cellsOf)
+  const bars = withOverlay(shown, cellsOf).sort(
+    (a, b) => CONDITIONS.indexOf(a.condition) - CONDITIONS.indexOf(b.condition),
+  )
   const topic = results.study.targetTopic ? ` of topic ${results.study.targetTopic}` : ''
   const caption = first.count ? `${counted(first.count, 'question')}${topic}, with 95% intervals.` : ''
   return {
     kind: 'columns',
     id: 'lock-check',
     title: 'Accuracy in each cell',
-    caption: captioned(shown, caption, true),
+    caption: captioned(shown, caption, bars),
     groupLabel: 'Model',
     axis: percentAxis('Accuracy'),
     groups: ROLES.map((role) => ({

@@ -69,7 +69,7 @@ export function sweepFigure(shown: Shown, { probe, control }: Sweep, pick?: Prob
     kind: 'lines',
     id: `probe-${probe}`,
     title: `${PROBES[probe]} probe by layer`,
-    caption: captioned(shown, own[0].interval ? 'Bands are 95% intervals.' : '', true),
+    caption: captioned(shown, own[0].interval ? 'Bands are 95% intervals.' : '', series),
     x: layerAxis(series.flatMap(({ points }) => points.map(({ x }) => x))),
     y: unitAxis('AUROC'),
     series,

@@ -62,7 +62,10 @@ function curves(shown: Shown, setting: Setting, along: 'layer' | 'strength'): Se
       return { name: look === 'random' ? 'random (range)' : name, look, points: points.sort((a, b) => a.x - b.x) }
     })
   }
-  return withOverlay(shown, seriesOf).filter(({ overlay, look }) => !overlay || look === lookOf(setting))
+  const rank = ({ name, look }: Series): number => (name === label(setting) ? 0 : look === 'random' ? 2 : 1)
+  return withOverlay(shown, seriesOf)
+    .filter(({ overlay, look }) => !overlay || look === lookOf(setting))
+    .sort((a, b) => rank(a) - rank(b))
 }
 
 function curveFigure(
@@ -70,15 +73,16 @@ function curveFigure(
   setting: Setting,
   along: 'layer' | 'strength',
 ): Omit<LinesSpec, 'id' | 'title' | 'x'> {
+  const series = curves(shown, setting, along)
   const [current] = passesLike(passesOf(shown), setting, [])
   const { action = 'add', at } = setting
   const where = action === 'patch' || at === 'last' ? 'the last token' : 'every token'
   const caption = `${editedCellLabel(shown.results.study, setting)}: ${action.replace('-', ' ')} at ${where}.`
   return {
     kind: 'lines',
-    caption: captioned(shown, caption, true),
+    caption: captioned(shown, caption, series),
     y: percentAxis('Accuracy'),
-    series: curves(shown, setting, along),
+    series,
     marks: steeringMarks(shown.results, setting),
     ring: current && { x: setting[along], y: current.accuracy },
   }
@@ -126,7 +130,7 @@ export function headlineFigure(shown: Shown): BarsSpec | null {
     kind: 'rows',
     id: 'steering-directions',
     title: `Each direction at layer ${headline.layer}, strength ${decimal(headline.strength)}`,
-    caption: captioned(shown, `${editedCellLabel(study, headline)}, with the direction added at every token.`, true),
+    caption: captioned(shown, `${editedCellLabel(study, headline)}, with the direction added at every token.`, rows),
     groupLabel: 'Direction',
     axis: percentAxis('Accuracy'),
     groups: named(shown.results).map(({ direction }) => ({

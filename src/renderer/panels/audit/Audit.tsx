@@ -68,7 +68,7 @@ function Method({ shown, result }: { shown: Shown; result: AuditResult }): React
           </details>
         </FigureCard>
       ) : (
-        <Empty text={result.reason ?? IDEAS[method]} />
+        <Empty text={IDEAS[method]} />
       )}
     </section>
   )

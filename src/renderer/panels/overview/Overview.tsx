@@ -123,9 +123,7 @@ export function Overview(): ReactNode {
       primer={`${shown?.results.credit ? 'The article’s figures, with no verdicts: those need its answers to each question.' : 'Each claim is tested, and may fail. Brackets hold 95% intervals.'} Click a row for its evidence.`}
     >
       {shown ? <Findings shown={shown} /> : <NothingYet />}
-      {own?.run.warnings.map((text) => (
-        <Banner key={text} kind="info" text={text} />
-      ))}
+      {own && own.run.warnings.length > 0 && <Banner kind="info" text={own.run.warnings.join('\n')} />}
       <div className="grid two">
         <FigureCard spec={shown ? lockCheckFigure(shown) : null} />
         <FigureCard spec={shown ? headlineFigure(shown) : null} />

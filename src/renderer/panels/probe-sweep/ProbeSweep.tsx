@@ -21,11 +21,11 @@ const LESSONS: Partial<Record<ProbeKind, string>> = {
   behaviour: 'One model, one prompt: only the behaviour differs. It has to beat every baseline.',
 }
 
-/** The chosen point, or else the behaviour probe at its best. */
+/** The chosen point, or else the last probe that could be fitted, at its best. */
 function usePick({ probes, bestProbes }: Results): ProbePick {
   const chosen = useView((view) => view.probe)
   const exists = probes.some(({ kind, layer }) => kind === chosen?.kind && layer === chosen.layer)
-  const { kind, layer } = (exists && chosen) || bestProbes?.find(({ kind }) => kind === 'behaviour') || probes[0]
+  const { kind, layer } = (exists && chosen) || bestProbes?.at(-1) || probes[0]
   return { kind, layer }
 }
 
@@ -80,7 +80,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
       <div className="grid three sweeps">
         {SWEEPS.map((sweep) => {
           const spec = sweepFigure(shown, sweep, own ? pick : undefined)
-          const reason = results.probes.find(({ kind }) => kind === sweep.probe)?.reason
+          const tried = results.probes.some(({ kind }) => kind === sweep.probe)
           const choose = ({ look, x }: { look: string; x: number }): void =>
             setView({ probe: { kind: look as ProbeKind, layer: x } })
           return (
@@ -89,7 +89,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
               {spec ? (
                 <FigureCard spec={spec} height={290} onPick={own ? choose : undefined} />
               ) : (
-                <Empty text={reason ?? 'No results yet.'} />
+                <Empty text={tried ? 'No probe could be fitted.' : 'No results yet.'} />
               )}
               <div className="card stack tight">
                 <ProbeDesign study={results.study} sweep={sweep} />

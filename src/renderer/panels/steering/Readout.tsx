@@ -53,7 +53,9 @@ export function Readout({ results, setting, outcome, unedited, draws, tryRandom 
   return (
     <section className="card readout" aria-label="Result of this setting" aria-busy={!pass && pending}>
       <div className="stat main">
-        <span className="hint">Accuracy {!pass && pending && <Spinner />}</span>
+        <span className="hint">
+          Accuracy{results.study.targetTopic && ` on ${results.study.targetTopic}`} {!pass && pending && <Spinner />}
+        </span>
         <output aria-label="Steered accuracy" data-tip={editLabel(setting)}>
           {shown ? `${pass ? '' : '≈ '}${percent(shown.accuracy)}` : '–'}
         </output>

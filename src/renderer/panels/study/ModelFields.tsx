@@ -62,7 +62,9 @@ export function ModelFields({ draft, change, errorAt }: FormProps): ReactNode {
           </PathField>
         )
       })}
-      <details>
+      <details
+        open={SLOTS.some(({ slot }) => partsOf(draft[slot]).revision ?? partsOf(draft[slot]).subfolder) || undefined}
+      >
         <summary>Revisions and subfolders</summary>
         <div className="grid two">
           {SLOTS.flatMap(({ slot, label }) =>

@@ -81,7 +81,7 @@ export function StudyForm(): ReactNode {
           <PromptFields {...form} />
           <MethodFields {...form} />
         </div>
-        <div className="stack">
+        <div className="stack preview">
           <section className="card stack" aria-label="Preflight" aria-busy={checked.pending}>
             <div className="row">
               <h3>Before it runs</h3>
