@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { type Device, deviceSchema, type Settings } from '../../shared/settings'
 import { describeConfig } from './architectures'
-import { planMemory, planTraining } from './budget'
+import { cacheMemoryBytes, planMemory, planTraining } from './budget'
 import { DeviceChooser } from './device'
 import { REFERENCE_CONFIG, withSyntheticModel } from './synthetic'
 import { memo, type Speed, speedSchema, tryBlock } from './trial'
@@ -20,27 +20,26 @@ export interface Estimate {
   seconds: number
 }
 
-/** Measured once, on made-up weights. Blocks wider than the reference run at its rate, and take longer to measure. */
+/** A laptop's speed changes with its power source and with what else it runs. */
+const REMEASURE_MILLISECONDS = 10 * 60 * 1000
+
+/** Measured on made-up weights. Blocks wider than the reference run at its rate, and take longer to measure. */
 export async function speedOf(
   config: Record<string, unknown>,
   settings: Settings,
 ): Promise<Speed & { device: Device }> {
   const wide = describeConfig(config).blockParameters > describeConfig(REFERENCE_CONFIG).blockParameters
   const shape = wide ? REFERENCE_CONFIG : config
-  const { read, write } = memo(
-    z.object({ ...speedSchema.shape, device: deviceSchema }),
-    'speed',
-    shape,
-    settings.device,
-  )
+  const schema = speedSchema.extend({ device: deviceSchema, measuredAt: z.number() })
+  const { read, write } = memo(schema, 'speed', shape, settings.device)
   const known = await read()
-  if (known) return known
+  if (known && Date.now() - known.measuredAt < REMEASURE_MILLISECONDS) return known
   const chooser = new DeviceChooser(settings.device)
   const measured = await withSyntheticModel(shape, async (model) => {
     const { device } = await chooser.choose(model)
     return { device, ...(await tryBlock(model, device)).speed }
   }).catch(async (error: unknown) => Promise.reject(await chooser.explain(error)))
-  await write(measured)
+  await write({ ...measured, measuredAt: Date.now() })
   return measured
 }
 
@@ -68,9 +67,13 @@ export async function estimate(
   const keyedLayers = depth - Math.min(depth, ...edits.filter(({ at }) => at === 'last').map(({ layer }) => layer + 1))
   const stored = sum(({ size, edit }) => (edit ? 0 : size.prompts * depth * hidden))
   const resumable = largest * (steeredLayers * hidden + keyedLayers * 2 * keyHeads * headSize)
+  const cached = 4 * (stored + resumable)
+  const widestWave = plan.residentBlocks >= depth ? 2 * largest : sum(({ size }) => size.rows)
+  const unused =
+    Math.max(0, plan.waveRows - widestWave) * plan.rowBytes + Math.max(0, cacheMemoryBytes(settings) - cached)
   return {
-    memoryBytes: plan.peakBytes - Math.max(0, plan.waveRows - sum(({ size }) => size.rows)) * plan.rowBytes,
-    diskBytes: Math.min(4 * (stored + resumable), settings.cacheGb * 1e9),
+    memoryBytes: plan.peakBytes - unused,
+    diskBytes: Math.min(cached, settings.cacheGb * 1e9),
     seconds: work / flopsPerSecond + (loads * blockParameters) / loadedParametersPerSecond,
   }
 }

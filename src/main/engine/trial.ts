@@ -6,6 +6,7 @@ import { digest } from '../checkpoint/file-hash'
 import { homePath, keepIfPossible } from '../checkpoint/home'
 import { readJson } from '../checkpoint/json'
 import { EMBEDDINGS, type Model } from '../checkpoint/model'
+import { sum } from '../stats/summaries'
 import { describe } from './architectures'
 import { Blocks } from './blocks'
 import { embed } from './ends'
@@ -18,7 +19,7 @@ export const speedSchema = z.object({ flopsPerSecond: z.number(), loadedParamete
 export type Speed = z.infer<typeof speedSchema>
 
 const TRIAL_PROMPTS = 24
-const TRIAL_MILLISECONDS = 200
+const TRIAL_MILLISECONDS = 400
 
 /** The block's output at the last tokens, and its speed once warm. */
 export async function tryBlock(model: Model, device: Device): Promise<{ output: Float32Array; speed: Speed }> {
@@ -36,11 +37,15 @@ export async function tryBlock(model: Model, device: Device): Promise<{ output: 
       return products.last
     }
     const output = await run()
-    const start = performance.now()
-    let runs = 0
-    for (; performance.now() - start < TRIAL_MILLISECONDS && runs < 8; runs++) await run()
+    // The quickest run is the one that other programs disturbed least.
+    const times: number[] = []
+    while (sum(times) < TRIAL_MILLISECONDS && times.length < 8) {
+      const start = performance.now()
+      await run()
+      times.push(performance.now() - start)
+    }
     const { blockParameters } = architecture
-    const flopsPerSecond = (2000 * runs * piece.tokens.length * blockParameters) / (performance.now() - start)
+    const flopsPerSecond = (2000 * piece.tokens.length * blockParameters) / Math.min(...times)
     return { output, speed: { flopsPerSecond, loadedParametersPerSecond: (1000 * blockParameters) / loading } }
   } finally {
     await blocks.shrinkTo(0)
