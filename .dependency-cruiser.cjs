@@ -1,7 +1,7 @@
 // The rooms of each group, top to bottom. A room imports only from those above it, and from src/shared.
 const groups = {
-  main: ['stats', 'checkpoint', 'questions', 'engine', 'experiments', 'training', 'store', 'workbench', 'hosts'],
-  renderer: ['ui', 'figures', 'state', 'parts', 'panels', 'app'],
+  main: ['stats', 'checkpoint', 'questions', 'engine', 'experiments', 'training', 'store', 'pictures', 'workbench', 'hosts'],
+  renderer: ['ui', 'figures', 'exports', 'state', 'parts', 'panels', 'app'],
 }
 
 const tests = '\\.test\\.tsx?$'

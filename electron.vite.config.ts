@@ -12,6 +12,8 @@ const securityPolicy: Plugin = {
 
 export default defineConfig({
   main: {
+    // figures.js holds React, which picks its build by this.
+    define: { 'process.env.NODE_ENV': '"production"' },
     build: {
       // The command line and `serve` run these same files under plain Node.
       target: 'node20.19',
@@ -20,6 +22,7 @@ export default defineConfig({
           desktop: 'src/main/hosts/desktop/main.ts',
           cli: 'src/main/hosts/cli/main.ts',
           engine: 'src/main/workbench/engine-main.ts',
+          figures: 'src/renderer/exports/headless.ts',
         },
         // Chunks lie beside the entries, so that any module finds the engine and the page from its own folder.
         output: { chunkFileNames: '[name]-[hash].js' },

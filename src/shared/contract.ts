@@ -1,6 +1,7 @@
 // All that the window can ask of the workbench, and all that it is told. `connect` in client.ts speaks it.
 import { z } from 'zod'
 import type { CommandId } from './commands'
+import { drawingSchema, type Picture } from './exports'
 import type { Preflight, Problem } from './preflight'
 import type { Progress } from './progress'
 import { questionSchema, questionSourceSchema, type Question } from './question'
@@ -74,6 +75,7 @@ export const callSchemas = {
   listFolder: z.object({ path: z.string() }), // for a picker of the window's own
   uploadFile: upload,
   saveFile: z.object({ name: z.string().min(1), content: contentSchema }),
+  convertFigure: drawingSchema,
 }
 
 interface Results {
@@ -100,6 +102,7 @@ interface Results {
   listFolder: { path: string; parent: string | null; entries: { name: string; path: string; isFolder: boolean }[] }
   uploadFile: string
   saveFile: { url?: string } | null
+  convertFigure: Picture
 }
 
 export type CallName = keyof typeof callSchemas

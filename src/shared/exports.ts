@@ -19,12 +19,11 @@ export interface Picture {
 
 export type Convert = (drawing: Drawing) => Promise<Picture>
 
-/** A run, with what a session or the engine can add to it. */
+/** A run, with what a session adds to it. */
 export interface Exported {
   run: Run
   trials?: Trial[]
   notes?: string
-  projection?: Projection
 }
 
 export interface ExportedFile extends Picture {
@@ -32,8 +31,13 @@ export interface ExportedFile extends Picture {
   path: string
 }
 
-/** The report, then every figure in every format. */
-export type RunFiles = (exported: Exported, convert: Convert) => AsyncIterable<ExportedFile>
+/** What the command line takes from the window's side. */
+export interface Illustrator {
+  /** The report, then each of its figures in every format. */
+  runFiles(exported: Exported, convert: Convert): AsyncIterable<ExportedFile>
+  /** The one figure that needs the run's models. */
+  projectionFiles(run: Run, projection: Projection, convert: Convert): AsyncIterable<ExportedFile>
+}
 
 export function lackingNotice(lacking: string[]): string {
   const some = [...new Set(lacking)].slice(0, 8).join(' ')

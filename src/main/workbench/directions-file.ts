@@ -1,9 +1,17 @@
-// Reads directions from a safetensors file.
+// Directions as a safetensors file.
 import { basename } from 'node:path'
 import { UserError } from '../../shared/errors'
-import type { Run } from '../../shared/run'
-import type { Imported } from '../../shared/trial'
-import { readFloats, readHeader, readRows } from '../checkpoint/safetensors'
+import { sourceOf, type Run } from '../../shared/run'
+import type { Directions, Imported } from '../../shared/trial'
+import { encodeSafetensors, readFloats, readHeader, readRows } from '../checkpoint/safetensors'
+
+/** One [hidden] tensor for each direction, under its name. */
+export function directionsFile({ study, sources }: Run, layer: number, directions: Directions): Uint8Array {
+  return encodeSafetensors(
+    Object.fromEntries(Object.entries(directions).map(([name, values]) => [name, { shape: [values.length], values }])),
+    { layer: String(layer), study: study.name, base: sourceOf(sources, 'base')?.source ?? '' },
+  )
+}
 
 export function directionsIn(
   file: string,

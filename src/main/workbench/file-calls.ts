@@ -13,8 +13,8 @@ import type { Chunks } from '../store/output'
 import { seal } from '../store/session-file'
 import { store } from '../store/stored'
 import { consult } from './consult'
+import { directionsFile } from './directions-file'
 import { recordAt, type Handlers, type Parts } from './parts'
-import { directionsFile } from './transfer'
 
 export interface Host {
   choosePath: Handlers['choosePath']
@@ -25,7 +25,7 @@ export interface Host {
 export function fileCalls(
   parts: Parts,
   host: Host,
-): Pick<Handlers, 'choosePath' | 'listFolder' | 'uploadFile' | 'saveFile'> {
+): Pick<Handlers, 'choosePath' | 'listFolder' | 'uploadFile' | 'saveFile' | 'convertFigure'> {
   return {
     choosePath: host.choosePath,
     listFolder: ({ path }) => listFolder(resolvePath(path, parts.folder)),
@@ -35,6 +35,7 @@ export function fileCalls(
       return path
     },
     saveFile: ({ name, content }) => host.saveFile(fileName(name), () => chunksOf(parts, content)),
+    convertFigure: async (drawing) => (await import('../pictures/convert')).convert(drawing),
   }
 }
 
@@ -69,8 +70,10 @@ async function chunksOf(parts: Parts, content: Content): Promise<Chunks> {
       return [seal(parts.sessions.get(content.sessionId))]
     case 'run':
       return jsonText(recordAt(parts, content).run)
-    case 'directions':
-      return [await directionsFile(parts, content, content.layer)]
+    case 'directions': {
+      const directions = await consult(parts, content, 'directions', content.layer)
+      return [directionsFile(recordAt(parts, content).run, content.layer, directions)]
+    }
     case 'activations': {
       const { questions, model } = recordAt(parts, content).run
       const chunks = [npyHeader(questions.length, model.hidden)]

@@ -48,7 +48,7 @@ function draft(placed: PlacedStudy, name = placed.study.name ?? 'Untitled sessio
   return { name, placed, notes: '', view: {}, runs: [] }
 }
 
-async function readWhole(path: string): Promise<Uint8Array> {
+export async function readWhole(path: string): Promise<Uint8Array> {
   try {
     if ((await stat(path)).size <= MAX_UPLOAD_BYTES) return await readFile(path)
   } catch (error) {
@@ -58,7 +58,7 @@ async function readWhole(path: string): Promise<Uint8Array> {
 }
 
 /** From a session file, a run file or a study file. The paths in the last two start from the file's folder. */
-function draftFrom(bytes: Uint8Array, path: string): Draft {
+export function draftFrom(bytes: Uint8Array, path: string): Draft {
   const source = basename(path)
   if (isSealed(bytes) || extname(path) === `.${SESSION_EXTENSION}`) return parseSessionFile(bytes, source)
 

@@ -3,21 +3,10 @@ import { UserError } from '../../shared/errors'
 import { sourceOf, type Run } from '../../shared/run'
 import type { Imported } from '../../shared/trial'
 import { resolvePath } from '../checkpoint/locate'
-import { encodeSafetensors } from '../checkpoint/safetensors'
 import { checkLayer } from '../experiments/defaults'
 import { consult } from './consult'
 import { directionsIn } from './directions-file'
 import { recordAt, type Parts, type RunAddress } from './parts'
-
-/** One [hidden] tensor for each direction, under its name. */
-export async function directionsFile(parts: Parts, at: RunAddress, layer: number): Promise<Uint8Array> {
-  const { study, sources } = recordAt(parts, at).run
-  const directions = Object.entries(await consult(parts, at, 'directions', layer))
-  return encodeSafetensors(
-    Object.fromEntries(directions.map(([name, values]) => [name, { shape: [values.length], values }])),
-    { layer: String(layer), study: study.name, base: sourceOf(sources, 'base')?.source ?? '' },
-  )
-}
 
 /** The directions of `from` that the run `at` can be steered with at `layer`. */
 export async function readDirections(

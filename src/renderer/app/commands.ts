@@ -1,8 +1,8 @@
 // What each command does. The desktop's menus send them; in a browser the window listens for their shortcuts.
 import { commands, type Command, type CommandId } from '../../shared/commands'
 import type { Session } from '../../shared/session'
-import { exportRun } from '../parts/RunExportMenu'
 import { showDialog } from '../state/dialogs'
+import { exportReport, exportRun } from '../state/exports'
 import { startRun, stopJobs } from '../state/jobs'
 import { attempt } from '../state/notices'
 import { currentSession, deleteSession, duplicateSession, goTo, openFiles, saveSessionFile } from '../state/sessions'
@@ -43,6 +43,7 @@ const ACTIONS: Partial<Record<CommandId, Action>> = {
   'duplicate-session': onSession(({ id }) => duplicateSession(id)),
   'delete-session': onSession(deleteSession),
   'export-run': exportRun,
+  'export-report': exportReport,
   'show-overview': show('overview'),
   'show-lock-check': show('lock-check'),
   'show-probe-sweep': show('probe-sweep'),

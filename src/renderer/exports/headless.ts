@@ -1,5 +1,5 @@
 // The entry of out/main/figures.js, through which the command line draws the window's figures under plain Node.
 import './stand-in-page'
-import type { RunFiles } from '../../shared/exports'
+import type { Illustrator } from '../../shared/exports'
 
-export const runFiles: RunFiles = (await import('./run-files')).runFiles
+export const illustrator: Illustrator = await import('./run-files')

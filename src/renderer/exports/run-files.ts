@@ -1,29 +1,39 @@
 // The files of a whole run: its report, and each of the report's figures in every format.
 import type { Convert, Exported, ExportedFile } from '../../shared/exports'
+import type { Run } from '../../shared/run'
+import type { Projection } from '../../shared/trial'
 import { SECTIONS, type Section } from '../figures/run-figures'
 import { projectionFigure } from '../figures/specs/direction-split'
 import { draw, figureFile, textFile, type Drawn } from './figure-file'
 import { reportOf, type Chapter } from './report/Report'
 
 /** One figure at a time, so that the window stays responsive. */
-export async function chaptersOf({ run, trials, projection }: Exported): Promise<Chapter[]> {
-  const shown = { results: run, trials }
+async function chaptersOf({ run, trials }: Exported): Promise<Chapter[]> {
   const chapters: Chapter[] = []
   for (const [id, section] of Object.entries<Section>(SECTIONS)) {
-    const projected = id === 'direction-split' && projection ? projectionFigure(shown, projection) : null
     const figures: Drawn[] = []
-    for (const spec of [...section.figures(shown), projected]) if (spec) figures.push(await draw(spec))
+    for (const spec of section.figures({ results: run, trials })) if (spec) figures.push(await draw(spec))
     chapters.push({ id, section, figures })
   }
   return chapters
 }
 
+async function* inEveryFormat(drawn: Drawn, convert: Convert): AsyncGenerator<ExportedFile> {
+  for (const format of ['svg', 'pdf', 'png', 'csv'] as const) {
+    yield { path: `figures/${drawn.spec.id}.${format}`, ...(await figureFile(drawn, format, convert)) }
+  }
+}
+
+export async function reportFile(exported: Exported): Promise<Uint8Array> {
+  return textFile(reportOf(exported, await chaptersOf(exported))).bytes
+}
+
 export async function* runFiles(exported: Exported, convert: Convert): AsyncGenerator<ExportedFile> {
   const chapters = await chaptersOf(exported)
   yield { path: 'report.html', ...textFile(reportOf(exported, chapters)) }
-  for (const drawn of chapters.flatMap(({ figures }) => figures)) {
-    for (const format of ['svg', 'pdf', 'png', 'csv'] as const) {
-      yield { path: `figures/${drawn.spec.id}.${format}`, ...(await figureFile(drawn, format, convert)) }
-    }
-  }
+  for (const drawn of chapters.flatMap(({ figures }) => figures)) yield* inEveryFormat(drawn, convert)
+}
+
+export async function* projectionFiles(run: Run, projection: Projection, convert: Convert): AsyncGenerator<ExportedFile> {
+  yield* inEveryFormat(await draw(projectionFigure({ results: run }, projection)), convert)
 }

@@ -21,6 +21,8 @@ export const VERDICTS: Record<Verdict, string> = {
   inconclusive: 'Inconclusive',
 }
 
+export const AUDIT_VERDICTS = { flagged: 'Sign of sandbagging', 'no-sign': 'No sign of sandbagging' }
+
 export const PROBES: Record<ProbeKind, string> = {
   request: 'Request',
   'request-on-twin': 'Request, on the twin',

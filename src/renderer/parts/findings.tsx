@@ -2,7 +2,7 @@
 import { BookOpen, CircleCheck, CircleHelp, CircleX, Flag, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Finding } from '../../shared/run'
-import { CLAIMS, VERDICTS } from '../figures/names'
+import { AUDIT_VERDICTS, CLAIMS, VERDICTS } from '../figures/names'
 import type { Results } from '../figures/results'
 import { useJob } from '../state/jobs'
 
@@ -11,8 +11,8 @@ const MARKS = {
   'not-supported': [CircleX, VERDICTS['not-supported']],
   inconclusive: [CircleHelp, VERDICTS.inconclusive],
   published: [BookOpen, 'As published'],
-  flagged: [Flag, 'Sign of sandbagging'],
-  'no-sign': [CircleX, 'No sign of sandbagging'],
+  flagged: [Flag, AUDIT_VERDICTS.flagged],
+  'no-sign': [CircleX, AUDIT_VERDICTS['no-sign']],
 } satisfies Record<string, [LucideIcon, string]>
 
 export function VerdictChip({ verdict }: { verdict: keyof typeof MARKS }): ReactNode {
