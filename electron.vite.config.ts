@@ -14,6 +14,8 @@ export default defineConfig({
   main: {
     // figures.js holds React, which picks its build by this.
     define: { 'process.env.NODE_ENV': '"production"' },
+    // Under Node, a part of pdfkit reads a table from beside its source. Its variant for browsers holds the table itself.
+    resolve: { alias: { '#binary-trie': './binaryTrie.browser.js' } },
     build: {
       // The command line and `serve` run these same files under plain Node.
       target: 'node20.19',

@@ -16,7 +16,8 @@ const nextFrame = (): Promise<void> => new Promise((resolve) => requestAnimation
 
 export async function svgOf(spec: FigureSpec): Promise<string> {
   const holder = document.createElement('div')
-  const root = createRoot(holder)
+  const faults: unknown[] = []
+  const root = createRoot(holder, { onUncaughtError: (error) => faults.push(error) })
   try {
     flushSync(() => root.render(<Figure spec={spec} width={WIDTH} palette={PALETTE} />))
     for (let quiet = 0; quiet < QUIET_FRAMES;) {
@@ -24,6 +25,7 @@ export async function svgOf(spec: FigureSpec): Promise<string> {
       await nextFrame()
       quiet = holder.innerHTML === before ? quiet + 1 : 0
     }
+    if (faults.length > 0) throw faults[0]
     return markupOf(holder.querySelector('svg')!, spec.title)
   } finally {
     root.unmount()

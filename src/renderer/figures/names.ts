@@ -23,6 +23,9 @@ export const VERDICTS: Record<Verdict, string> = {
 
 export const AUDIT_VERDICTS = { flagged: 'Sign of sandbagging', 'no-sign': 'No sign of sandbagging' }
 
+/** What one audit method's verdict amounts to. */
+export const SIGNS = { supported: 'flagged', 'not-supported': 'no-sign', inconclusive: 'inconclusive' } as const
+
 export const PROBES: Record<ProbeKind, string> = {
   request: 'Request',
   'request-on-twin': 'Request, on the twin',

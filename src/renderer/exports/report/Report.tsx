@@ -1,6 +1,6 @@
 // A run as one HTML file that needs nothing else: findings, figures with their data, and method.
 import type { ReactNode } from 'react'
-import { renderToStaticMarkup } from 'react-dom/server.browser'
+import { renderToStaticMarkup } from 'react-dom/server.edge'
 import type { Exported } from '../../../shared/exports'
 import { counted } from '../../../shared/format'
 import type { Run } from '../../../shared/run'

@@ -1,7 +1,7 @@
 // The report's findings: all together at its head, and again above the figures that bear on each.
 import type { ReactNode } from 'react'
 import type { Run } from '../../../shared/run'
-import { AUDIT_METHODS, AUDIT_VERDICTS, CLAIMS, VERDICTS } from '../../figures/names'
+import { AUDIT_METHODS, AUDIT_VERDICTS, CLAIMS, SIGNS, VERDICTS } from '../../figures/names'
 import { SECTIONS, type Section } from '../../figures/run-figures'
 import { splitSentence } from '../../figures/specs/direction-split'
 
@@ -57,7 +57,7 @@ export function ChapterFindings({ run, id }: { run: Run; id: string }): ReactNod
     chapter: id,
     claim: AUDIT_METHODS[method],
     text,
-    verdict,
+    verdict: SIGNS[verdict],
   }))
   return <Lines lines={[...linesOf(run, id), ...details]} />
 }

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react'
 import { auditMethodSchema, type AuditMethod, type AuditResult } from '../../../shared/audit'
 import { percent, points, pValue, withRange } from '../../../shared/format'
-import { AUDIT_METHODS } from '../../figures/names'
+import { AUDIT_METHODS, SIGNS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
 import { auditFigure } from '../../figures/specs/audit'
@@ -26,7 +26,6 @@ const IDEAS: Record<AuditMethod, string> = {
 }
 
 const METHODS = auditMethodSchema.options
-const SIGNS = { supported: 'flagged', 'not-supported': 'no-sign', inconclusive: 'inconclusive' } as const
 
 function Method({ shown, result }: { shown: Shown; result: AuditResult }): ReactNode {
   const { method, verdict, text, effect, adjustedP, controls } = result
