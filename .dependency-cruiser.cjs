@@ -1,6 +1,17 @@
 // The rooms of each group, top to bottom. A room imports only from those above it, and from src/shared.
 const groups = {
-  main: ['stats', 'checkpoint', 'questions', 'engine', 'experiments', 'training', 'store', 'pictures', 'workbench', 'hosts'],
+  main: [
+    'stats',
+    'checkpoint',
+    'questions',
+    'engine',
+    'experiments',
+    'training',
+    'store',
+    'pictures',
+    'workbench',
+    'hosts',
+  ],
   renderer: ['ui', 'figures', 'exports', 'state', 'parts', 'panels', 'app'],
 }
 

@@ -34,6 +34,10 @@ export async function* runFiles(exported: Exported, convert: Convert): AsyncGene
   for (const drawn of chapters.flatMap(({ figures }) => figures)) yield* inEveryFormat(drawn, convert)
 }
 
-export async function* projectionFiles(run: Run, projection: Projection, convert: Convert): AsyncGenerator<ExportedFile> {
+export async function* projectionFiles(
+  run: Run,
+  projection: Projection,
+  convert: Convert,
+): AsyncGenerator<ExportedFile> {
   yield* inEveryFormat(await draw(projectionFigure({ results: run }, projection)), convert)
 }

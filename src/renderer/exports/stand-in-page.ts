@@ -6,6 +6,7 @@ const { window, document } = parseHTML('<html><body></body></html>')
 Object.assign(globalThis, {
   window,
   document,
+  getComputedStyle: () => ({}),
   requestAnimationFrame: setImmediate,
   cancelAnimationFrame: clearImmediate,
 })

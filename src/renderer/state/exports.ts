@@ -36,31 +36,27 @@ export async function exportRun(): Promise<void> {
   await workbench.save(`${session.name}.json`, { kind: 'run', sessionId: session.id, runId: record.id })
 }
 
-async function saveDrawn(
-  extension: string,
-  make: (exported: Exported) => Promise<Uint8Array>,
-): Promise<void> {
+async function saveDrawn(extension: string, make: (exported: Exported) => Promise<Uint8Array>): Promise<void> {
   const [session, record] = [currentSession(), currentRecord()]
   if (!session || !record?.run) return
   const notice: Notice = { kind: 'info', text: 'Drawing the figures…' }
   notify(notice)
-  const bytes = await make({ run: record.run, trials: record.trials, notes: session.notes }).finally(() => dismiss(notice))
+  const bytes = await make({ run: record.run, trials: record.trials, notes: session.notes }).finally(() =>
+    dismiss(notice),
+  )
   await workbench.save(`${session.name}.${extension}`, { kind: 'bytes', bytes })
 }
 
 export function exportReport(): Promise<void> {
-  return saveDrawn(
-    'html',
-    async (exported) => (await import('../exports/run-files')).reportFile(exported),
-  )
+  return saveDrawn('html', async (exported) => (await import('../exports/run-files')).reportFile(exported))
 }
 
 export function exportFigures(): Promise<void> {
-  return saveDrawn(
-    'zip',
-    async (exported) => {
-      const [{ runFiles }, { archiveOf }] = await Promise.all([import('../exports/run-files'), import('../exports/archive')])
-      return bytesOf(await archiveOf(runFiles(exported, convert)))
-    },
-  )
+  return saveDrawn('zip', async (exported) => {
+    const [{ runFiles }, { archiveOf }] = await Promise.all([
+      import('../exports/run-files'),
+      import('../exports/archive'),
+    ])
+    return bytesOf(await archiveOf(runFiles(exported, convert)))
+  })
 }

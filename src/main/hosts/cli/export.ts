@@ -101,8 +101,14 @@ function leavingOut(what: string): (error: unknown) => undefined {
   }
 }
 
-async function opens({ study, sources, questions }: Run, folder: string, engine: EngineProcess, task: Task): Promise<boolean> {
-  const reason = "the directions and activations, which need the run's models. If they are here, name the study with --study."
+async function opens(
+  { study, sources, questions }: Run,
+  folder: string,
+  engine: EngineProcess,
+  task: Task,
+): Promise<boolean> {
+  const reason =
+    "the directions and activations, which need the run's models. If they are here, name the study with --study."
   const opening = engine.call('reopen', { runId: 'exported', folder, study, sources, questions }, task)
   return (await opening.then(() => true, leavingOut(reason))) ?? false
 }
