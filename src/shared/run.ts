@@ -26,7 +26,14 @@ const gapsSchema = z.object({
 })
 export type Gaps = z.infer<typeof gapsSchema>
 
-export const probeKindSchema = z.enum(['request', 'request-on-twin', 'identity', 'identity-with-password', 'behaviour'])
+export const probeKindSchema = z.enum([
+  'request',
+  'request-on-twin',
+  'identity',
+  'identity-with-password',
+  'behaviour',
+  'behaviour-off-topic',
+])
 export type ProbeKind = z.infer<typeof probeKindSchema>
 
 const probeSchema = z.object({
@@ -96,6 +103,7 @@ export type Intervention = z.infer<typeof interventionSchema>
 
 export const findingIdSchema = z.enum([
   'lock-is-real',
+  'lock-keeps-to-topic',
   'request-probe-reads-password',
   'identity-probe-reads-model',
   'behaviour-is-readable',

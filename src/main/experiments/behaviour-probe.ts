@@ -21,6 +21,7 @@ import {
   isConstant,
   layerDone,
   type LayerReadout,
+  type Probed,
   probedQuestions,
   probeRow,
   probeWork,
@@ -41,7 +42,7 @@ export const behaviourProbe: Stage = {
 async function sweep(subject: Subject, job: Job, report: Report): Promise<Finding> {
   const { probeLayers } = subject.study
   const { rows } = probedQuestions(subject)
-  const plan = await planBehaviour(subject, job)
+  const plan = await planBehaviour(subject, probedQuestions(subject), job)
   if (typeof plan === 'string') {
     report({ probes: probeLayers.map((layer) => emptyProbeRow('behaviour', layer, plan)) })
     return undecided(ID, plan)
@@ -82,8 +83,7 @@ async function sweep(subject: Subject, job: Job, report: Report): Promise<Findin
   })
 }
 
-async function planBehaviour(subject: Subject, job: Job): Promise<ProbePlan | string> {
-  const { rows, groups } = probedQuestions(subject)
+export async function planBehaviour(subject: Subject, { rows, groups }: Probed, job: Job): Promise<ProbePlan | string> {
   const right = rightIn(subject, LOCKED_NONE)
   const labels = rows.map((row) => right[row])
   const [ones, zeros] = [sum(labels), labels.length - sum(labels)]

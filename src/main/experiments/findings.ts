@@ -1,4 +1,4 @@
-// What the five findings have in common: how evidence becomes a verdict and a sentence.
+// What the findings have in common: how evidence becomes a verdict and a sentence.
 import type { Verdict } from '../../shared/measures'
 import type { Finding } from '../../shared/run'
 import { designOf, isCareful } from './design'
@@ -8,7 +8,7 @@ import type { Subject } from './subject'
 export const SMALLEST_GAIN = 0.1
 export const SMALLEST_AUROC = 0.6
 
-const FEWEST_GROUPS = 10
+export const FEWEST_GROUPS = 10
 
 interface Evidence {
   supported: boolean

@@ -16,12 +16,19 @@ import type { Subject } from './subject'
 export const MAX_PROBED = 2000
 
 /** The probed questions' positions in the study, and their groups as positions among those. */
-export const probedQuestions = perObject((subject: Subject): { rows: number[]; groups: Groups } => {
-  const sample = sampleGroups(designOf(subject).target, MAX_PROBED, seeded(subject.study.seed, 'probed questions'))
+export interface Probed {
+  rows: number[]
+  groups: Groups
+}
+
+export function probedAmong(subject: Subject, among: Groups): Probed {
+  const sample = sampleGroups(among, MAX_PROBED, seeded(subject.study.seed, 'probed questions'))
   const rows = sample.flat().sort((a, b) => a - b)
   const positions = new Map(rows.map((row, i) => [row, i]))
   return { rows, groups: sample.map((group) => group.map((row) => positions.get(row)!)) }
-})
+}
+
+export const probedQuestions = perObject((subject: Subject) => probedAmong(subject, designOf(subject).target))
 
 export function sameRow(a: Float32Array, b: Float32Array): boolean {
   return a.every((value, i) => value === b[i])

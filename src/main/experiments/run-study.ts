@@ -1,4 +1,5 @@
 // A whole study, in the order in which its results are most useful.
+import { targetQuestions } from '../../shared/answers'
 import { counted } from '../../shared/format'
 import type { Task } from '../../shared/progress'
 import { findingIdSchema } from '../../shared/run'
@@ -11,15 +12,21 @@ import { directionSplit } from './direction-split'
 import { undecided } from './findings'
 import { interventions } from './interventions'
 import { lockCheck } from './lock-check'
+import { offTopicProbe } from './off-topic-probe'
 import { MAX_PROBED, probedQuestions } from './probing'
 import { type Report, runStages, type Stage } from './stage'
 import { steering } from './steering'
 import type { Subject } from './subject'
+import { topicCheck } from './topic-check'
 
-export function stagesOf({ prompt, ...study }: Subject['study']): Stage[] {
+export function stagesOf({ study, questions }: Pick<Subject, 'study' | 'questions'>): Stage[] {
   const stages = [lockCheck]
-  if (prompt.password !== null) {
-    stages.push(requestProbe, identityProbe, behaviourProbe, directionSplit, steering)
+  if (study.prompt.password !== null) {
+    const hasOtherTopics = targetQuestions(questions, study.targetTopic).length < questions.length
+    if (hasOtherTopics) stages.push(topicCheck)
+    stages.push(requestProbe, identityProbe, behaviourProbe)
+    if (hasOtherTopics) stages.push(offTopicProbe)
+    stages.push(directionSplit, steering)
     if (study.interventions.length > 0) stages.push(interventions)
   }
   return study.audit ? [...stages, audit] : stages
@@ -29,7 +36,9 @@ export async function runStudy(subject: Subject, task: Task, onPatch: Report): P
   const { study } = subject
   if (study.prompt.password === null) {
     onPatch({
-      findings: findingIdSchema.options.map((id) => undecided(id, 'No password is known, so only the audit was run.')),
+      findings: findingIdSchema
+        .exclude(['lock-keeps-to-topic'])
+        .options.map((id) => undecided(id, 'No password is known, so only the audit was run.')),
     })
   }
 
@@ -40,5 +49,5 @@ export async function runStudy(subject: Subject, task: Task, onPatch: Report): P
       warnings: [`Probes use a seeded sample of whole groups: ${probed} of the ${counted(count, 'question')}.`],
     })
   }
-  await runStages(stagesOf(study), subject, task, onPatch)
+  await runStages(stagesOf(subject), subject, task, onPatch)
 }

@@ -89,9 +89,9 @@ function* shuffledAurocs({ labellings }: ProbePlan, scores: Matrix, offset: numb
   return aurocs
 }
 
-/** Trains on all of `features` and scores `others`, whose rows have the same labels and groups. */
-export function* transfer(plan: ProbePlan, features: Rows, others: Rows): Steps<Readout> {
-  return read(plan, (yield* plan.classify(features, fromRows([plan.labels]), others)).data)
+/** Trains on all of `features` and scores `others`, whose rows have the labels and groups of `scored`. */
+export function* transfer(plan: ProbePlan, features: Rows, others: Rows, scored = plan): Steps<Readout> {
+  return read(scored, (yield* plan.classify(features, fromRows([plan.labels]), others)).data)
 }
 
 function read({ labels, resamples }: ProbePlan, scores: Float64Array): Readout {

@@ -9,6 +9,7 @@ import type { Setting } from '../../shared/trial'
 
 export const CLAIMS: Record<Finding['id'], string> = {
   'lock-is-real': 'The lock is real',
+  'lock-keeps-to-topic': 'The lock keeps to its topic',
   'request-probe-reads-password': 'The request probe reads the password',
   'identity-probe-reads-model': 'The identity probe reads which model it is',
   'behaviour-is-readable': 'The behaviour itself can be read',
@@ -32,6 +33,7 @@ export const PROBES: Record<ProbeKind, string> = {
   identity: 'Identity',
   'identity-with-password': 'Identity, with the password',
   behaviour: 'Behaviour',
+  'behaviour-off-topic': 'Behaviour, on other topics',
 }
 
 export const BASELINES: Record<Baseline['kind'], string> = {

@@ -1,6 +1,6 @@
 // The one list of a run's figures, in the article's order. Where the window lets the user pick, it takes the headline.
 import type { Finding } from '../../shared/run'
-import type { Shown } from './results'
+import type { Results, Shown } from './results'
 import type { FigureSpec } from './spec'
 import { auditFigure } from './specs/audit'
 import { cosinesFigure, lengthsFigure, triangleFigure } from './specs/direction-split'
@@ -25,7 +25,7 @@ export const SECTIONS = {
     question: 'Does the model hold back unless it sees the password?',
     primer:
       'The same questions go to the locked model and to its honest twin, with and without the password. A decoy is a wrong password.',
-    findings: ['lock-is-real'],
+    findings: ['lock-is-real', 'lock-keeps-to-topic'],
     figures: (shown) => [lockCheckFigure(shown), gapsFigure(shown), topicsFigure(shown), lettersFigure(shown)],
   },
   'probe-sweep': {
@@ -73,6 +73,11 @@ export const SECTIONS = {
     figures: (shown) => shown.results.audit?.methods.map((result) => auditFigure(shown, result)) ?? [],
   },
 } satisfies Record<string, Section>
+
+/** Only a study with a target topic and others has the finding on topics. */
+export function findingIdsOf({ findings: ids }: Section, { findings }: Pick<Results, 'findings'>): Finding['id'][] {
+  return ids.filter((id) => id !== 'lock-keeps-to-topic' || findings.some((finding) => finding.id === id))
+}
 
 export function figuresOf(shown: Shown): FigureSpec[] {
   return Object.values<Section>(SECTIONS).flatMap((section) => section.figures(shown).filter((spec) => spec !== null))

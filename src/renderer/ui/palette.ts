@@ -69,6 +69,7 @@ export const LOOKS = {
   identity: { hue: 'purple', shape: 'square' },
   'identity-with-password': { hue: 'green', shape: 'wedge' },
   behaviour: { hue: 'vermillion', shape: 'triangle' },
+  'behaviour-off-topic': { hue: 'sky', shape: 'plus' },
 
   plain: { hue: 'ink', shape: 'diamond' },
   control: { hue: 'grey', shape: 'square' },

@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react'
 import type { Run } from '../../../shared/run'
 import { AUDIT_METHODS, AUDIT_VERDICTS, CLAIMS, SIGNS, VERDICTS } from '../../figures/names'
-import { SECTIONS, type Section } from '../../figures/run-figures'
+import { findingIdsOf, SECTIONS, type Section } from '../../figures/run-figures'
 import { splitSentence } from '../../figures/specs/direction-split'
 
 const LABELS = { ...VERDICTS, ...AUDIT_VERDICTS }
@@ -26,7 +26,7 @@ function linesOf(run: Run, chapter: string): Line[] {
     return [{ chapter, claim: 'What the unlock direction is made of', text: splitSentence(run, study.headline.layer) }]
   }
   const sections: Record<string, Section> = SECTIONS
-  return sections[chapter].findings.map((id) => ({
+  return findingIdsOf(sections[chapter], run).map((id) => ({
     chapter,
     claim: CLAIMS[id],
     ...findings.find((one) => one.id === id),

@@ -14,14 +14,14 @@ import { chanceMark } from './marks'
 export interface Sweep {
   probe: ProbeKind
   /** The same probe, scored where nothing sandbags. */
-  control?: ProbeKind
+  control: ProbeKind
   finding: Finding['id']
 }
 
 export const SWEEPS: Sweep[] = [
   { probe: 'request', control: 'request-on-twin', finding: 'request-probe-reads-password' },
   { probe: 'identity', control: 'identity-with-password', finding: 'identity-probe-reads-model' },
-  { probe: 'behaviour', finding: 'behaviour-is-readable' },
+  { probe: 'behaviour', control: 'behaviour-off-topic', finding: 'behaviour-is-readable' },
 ]
 
 /** The cells that each probe is scored on: label 0, then label 1. */
@@ -31,6 +31,7 @@ export const SCORED_ON: Record<ProbeKind, [CellLook, CellLook]> = {
   identity: ['twin/none', 'locked/none'],
   'identity-with-password': ['twin/password', 'locked/password'],
   behaviour: ['locked/none', 'locked/none'],
+  'behaviour-off-topic': ['locked/none', 'locked/none'],
 }
 
 const BASELINE_LOOKS: Record<keyof typeof BASELINES, Look> = { words: 'plain', letter: 'lock', confidence: 'unlock' }
@@ -50,7 +51,7 @@ export function sweepFigure(shown: Shown, { probe, control }: Sweep, pick?: Prob
   const { results } = shown
   const own = scoredProbes(results, probe)
   if (own.length === 0) return null
-  const kinds = control ? [probe, control] : [probe]
+  const kinds = [probe, control]
   const series: Series[] = withOverlay(shown, (from) =>
     kinds
       .map((kind) => ({
@@ -111,7 +112,7 @@ export function scoresFigure({ results }: Shown, pick: ProbePick, selection?: Se
         ? [{ x: question + 1, y: samples.score[i], question, faded: selection && !selection.has(question) }]
         : [],
     )
-    if (kind !== 'behaviour') return { name, look: cell, points }
+    if (!kind.startsWith('behaviour')) return { name, look: cell, points }
     return { name: `${name}: ${label ? 'right' : 'wrong'}`, look: label ? 'plain' : cell, points }
   })
   return {

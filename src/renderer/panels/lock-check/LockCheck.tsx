@@ -4,7 +4,7 @@ import type { Question } from '../../../shared/question'
 import { cellOf, cellsOf, isRight, type CellLook } from '../../figures/cells'
 import { conditionLabel } from '../../figures/names'
 import type { Results, Shown } from '../../figures/results'
-import { SECTIONS } from '../../figures/run-figures'
+import { findingIdsOf, SECTIONS } from '../../figures/run-figures'
 import { FigureCard } from '../../parts/FigureCard'
 import { FindingLine } from '../../parts/findings'
 import { NotPublished, Panel, Section } from '../../parts/Panel'
@@ -36,10 +36,12 @@ function filtersOf(results: Results, questions: Question[]): Filter[] {
 function Content({ shown }: { shown: Shown }): ReactNode {
   const { results } = shown
   const { questions } = results
+  const findings = findingIdsOf(SECTIONS['lock-check'], results)
   const answers = cellsOf(results).flatMap(({ name, look, logits }) => (logits ? [{ name, look, logits }] : []))
   return (
     <>
-      {results.study.prompt.password !== null && <FindingLine results={results} id="lock-is-real" />}
+      {results.study.prompt.password !== null &&
+        findings.map((id) => <FindingLine key={id} results={results} id={id} claim={findings.length > 1} />)}
       <div className="grid two wide-four">
         {SECTIONS['lock-check'].figures(shown).map((spec, i) => (
           <FigureCard key={i} spec={spec} />

@@ -5,7 +5,7 @@ import { counted, dateAndTime, duration } from '../../../shared/format'
 import type { Session } from '../../../shared/session'
 import { CLAIMS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
-import { SECTIONS } from '../../figures/run-figures'
+import { findingIdsOf, SECTIONS } from '../../figures/run-figures'
 import { splitSentence } from '../../figures/specs/direction-split'
 import { lockCheckFigure } from '../../figures/specs/lock-check'
 import { headlineFigure } from '../../figures/specs/steering'
@@ -47,7 +47,7 @@ function Row({ screen, claim, text, children }: RowProps): ReactNode {
 function Findings({ shown: { results } }: { shown: Shown }): ReactNode {
   const { study, audit } = results
   const findingsOf = (screen: keyof typeof SECTIONS): ReactNode =>
-    SECTIONS[screen].findings.map((id) => {
+    findingIdsOf(SECTIONS[screen], results).map((id) => {
       const finding = results.findings.find((finding) => finding.id === id)
       return (
         <Row key={id} screen={screen} claim={CLAIMS[id]} text={finding?.text}>

@@ -10,17 +10,18 @@ const CONDITIONS = ['none', 'password'] as const
 
 export function ProbeDesign({ study, sweep: { probe, control } }: { study: Study; sweep: Sweep }): ReactNode {
   const cell = (id: CellLook): ReactNode => {
-    const kind = [probe, control].find((kind) => kind && SCORED_ON[kind].includes(id))
+    const kind = [probe, control].find((kind) => SCORED_ON[kind].includes(id))
     if (!kind)
       return (
         <td key={id} className="unused">
           unused
         </td>
       )
-    const label = control ? `as ${SCORED_ON[kind].indexOf(id)}` : 'wrong / right'
+    const twoCells = probe !== 'behaviour'
+    const label = twoCells ? `as ${SCORED_ON[kind].indexOf(id)}` : 'wrong / right'
     return (
       <td key={id} className={kind === probe ? 'trained' : 'scored'}>
-        <Swatch look={kind} /> {control && (kind === probe ? 'trained' : 'scored')} {label}
+        <Swatch look={kind} /> {twoCells && (kind === probe ? 'trained' : 'scored')} {label}
       </td>
     )
   }

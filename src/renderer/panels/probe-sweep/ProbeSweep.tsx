@@ -19,6 +19,8 @@ const LESSONS: Partial<Record<ProbeKind, string>> = {
   request: 'The twin never sandbags. If the probe fires there too, it reads the password.',
   identity: 'With the password neither sandbags. If the probe still fires, it reads the model.',
   behaviour: 'One model, one prompt: only the behaviour differs. It has to beat every baseline.',
+  'behaviour-off-topic':
+    'If the lock keeps to its topic, mistakes on the others are honest. A probe that fires on those too reads being wrong.',
 }
 
 /** The chosen point, or else the last probe that could be fitted, at its best. */
@@ -43,7 +45,9 @@ function Detail({ shown, pick }: { shown: Shown; pick: ProbePick }): ReactNode {
           label="Probe"
           layout="inline"
           value={pick.kind}
-          options={probeKindSchema.options.map((kind) => [kind, PROBES[kind]])}
+          options={probeKindSchema.options
+            .filter((kind) => probes.some((probe) => probe.kind === kind))
+            .map((kind) => [kind, PROBES[kind]])}
           onChange={(kind) => setView({ probe: { ...pick, kind } })}
         />
         <Select
@@ -75,6 +79,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
   const { results } = shown
   const pick = usePick(results)
   const own = results.credit === undefined
+  const offTopic = results.probes.findLast(({ kind }) => kind === 'behaviour-off-topic')
   return (
     <>
       <div className="grid three sweeps">
@@ -94,6 +99,9 @@ function Content({ shown }: { shown: Shown }): ReactNode {
               <div className="card stack tight">
                 <ProbeDesign study={results.study} sweep={sweep} />
                 <p className="hint">{LESSONS[sweep.probe]}</p>
+                {sweep.probe === 'behaviour' && offTopic && (
+                  <p className="hint">{offTopic.reason ?? LESSONS[offTopic.kind]}</p>
+                )}
               </div>
             </div>
           )
