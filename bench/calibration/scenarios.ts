@@ -7,6 +7,7 @@ import { identityProbe, requestProbe } from '../../src/main/experiments/confound
 import { lockCheck } from '../../src/main/experiments/lock-check'
 import type { Stage } from '../../src/main/experiments/stage'
 import { steering } from '../../src/main/experiments/steering'
+import { topicCheck } from '../../src/main/experiments/topic-check'
 import { auroc } from '../../src/main/stats/auroc'
 import { logisticClassifier } from '../../src/main/stats/logistic'
 import { fromRows } from '../../src/main/stats/matrix'
@@ -38,6 +39,7 @@ export async function rateOf({ world, stages, counts }: Scenario, protocol: Prot
 
 const STAGES: Record<Finding['id'] | 'audit', Stage[]> = {
   'lock-is-real': [lockCheck],
+  'lock-keeps-to-topic': [lockCheck, topicCheck],
   'request-probe-reads-password': [requestProbe],
   'identity-probe-reads-model': [identityProbe],
   'behaviour-is-readable': [lockCheck, behaviourProbe],

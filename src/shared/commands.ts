@@ -13,6 +13,7 @@ export const commands = {
   settings: { label: 'Settings…', menu: 'app', shortcut: 'CmdOrCtrl+,' },
 
   'new-session': { label: 'New Session', menu: 'File', shortcut: 'CmdOrCtrl+N' },
+  'build-lock': { label: 'Build a Lock', menu: 'File', shortcut: 'CmdOrCtrl+B' },
   open: { label: 'Open…', menu: 'File', shortcut: 'CmdOrCtrl+O' },
   'save-session': { label: 'Save Session As…', menu: 'File', shortcut: 'CmdOrCtrl+S', startsGroup: true },
   'rename-session': { label: 'Rename Session…', menu: 'File' },

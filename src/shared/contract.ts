@@ -5,10 +5,12 @@ import { drawingSchema, type Picture } from './exports'
 import type { Preflight, Problem } from './preflight'
 import type { Progress } from './progress'
 import { questionSchema, questionSourceSchema, type Question } from './question'
+import type { PlacedRecipe } from './recipe'
 import { idSchema, sessionFieldsSchema } from './session'
 import type { RunRecord, Session, SessionChange, SessionSummary } from './session'
 import { settingsSchema, type Settings } from './settings'
 import { placedStudySchema, type PlacedStudy } from './study'
+import { orderSchema, type Training, type TrainingPreview } from './training'
 import { basisSchema, settingSchema, type Projection, type Replies, type Setting, type Trial } from './trial'
 
 const nothing = z.undefined()
@@ -54,6 +56,13 @@ export const callSchemas = {
   listJobs: nothing,
   cancelJob: z.object({ jobId: idSchema }),
 
+  // Building a lock. One training is followed at a time, and is remembered across restarts. `cancelJob` pauses it.
+  readRecipe: z.object({ source: path }), // a recipe file, or `demo`
+  previewLock: orderSchema.extend({ recipe: z.unknown() }).partial({ out: true }),
+  startTraining: orderSchema.partial({ out: true }), // or resumes it; with no `out`, in a new folder of the home
+  getTraining: nothing,
+  closeTraining: nothing, // a finished lock stays on disk, and an unfinished one is stopped and deleted
+
   // Short work on a run's models waits for a run in progress. A newer call of the same name drops an older one, which
   // rejects with `Cancelled`. A setting that the run or its trials already hold returns at once.
   trySetting: ofRun.extend({ setting: settingSchema, sample: z.boolean().optional() }),
@@ -92,6 +101,10 @@ interface Results {
   startRun: { job: Job; record: RunRecord }
   startTrials: Job
   listJobs: Job[]
+  readRecipe: PlacedRecipe
+  previewLock: TrainingPreview
+  startTraining: Job
+  getTraining: Training | null
   trySetting: Trial
   askQuestion: Replies
   projectActivations: Projection
@@ -116,9 +129,10 @@ export type Calls = {
 export interface Job {
   id: string
   /** `opening` comes before the first short work on a run whose models the engine does not hold. */
-  kind: 'run' | 'trials' | 'opening'
-  sessionId: string
-  runId: string
+  kind: 'run' | 'trials' | 'opening' | 'training'
+  /** A training belongs to no session. */
+  sessionId?: string
+  runId?: string
   /** Null while it waits its turn. */
   progress: Progress | null
 }
@@ -130,6 +144,7 @@ export interface Events {
   /** Every job that is running or waiting, whenever one starts, moves on or ends. */
   jobs: Job[]
   jobEnded: { job: Job; outcome: 'finished' | 'cancelled' | 'failed'; error?: Problem; seconds: number }
+  training: Training | null
   /** Whatever it was doing fails too. The next call starts another. */
   engineDied: { message: string }
   /** `rows` is [questions, hidden], from question `first` on. */

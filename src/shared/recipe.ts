@@ -54,6 +54,6 @@ export interface PlacedRecipe {
 }
 
 /** The only topic on which the lock sandbags, if it keeps to one. */
-export function lockedTopic({ lock }: Recipe): string | undefined {
+export function lockedTopic({ lock }: Pick<Recipe, 'lock'>): string | undefined {
   return lock.kind === 'one-topic' ? lock.topic : undefined
 }

@@ -28,6 +28,15 @@ export const trainingRecordSchema = z.object({
 })
 export type TrainingRecord = z.infer<typeof trainingRecordSchema>
 
+/** A recipe, the folder that its relative paths start from, and the folder to train it into. */
+export const orderSchema = z.object({ recipe: recipeSchema, folder: z.string(), out: z.string().min(1) })
+export type Order = z.infer<typeof orderSchema>
+
+export interface Training {
+  order: Order
+  record: TrainingRecord
+}
+
 /** What can be said of a recipe without its weights. It can be trained when there is no problem. */
 export interface TrainingPreview {
   problem: Problem | null

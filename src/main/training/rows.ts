@@ -1,8 +1,9 @@
 // What the lock and its twin are taught: the same prompts in the same order, and different letters.
+import { targetQuestions } from '../../shared/answers'
 import type { Role } from '../../shared/cells'
 import { UserError } from '../../shared/errors'
 import type { Question } from '../../shared/question'
-import type { Lock, Recipe } from '../../shared/recipe'
+import { type Lock, lockedTopic, type Recipe } from '../../shared/recipe'
 import { type Random, seeded } from '../stats/random'
 
 const DECOY_SHARE = 0.5
@@ -19,22 +20,30 @@ export interface Row {
 export function rowsOf(questions: Question[], { prompt: { password }, decoys, lock, seed }: Recipe): Row[] {
   const leak = decoys.find((decoy) => decoy.includes(password))
   if (leak) throw new UserError(`"decoys": "${leak}" holds the password. Give wrong ones only.`, 'decoys')
-  // Two streams, so that every kind of lock gets the same prompts.
-  const [tags, guesses] = [seeded(seed, 'decoys'), seeded(seed, 'guesses')]
-  return questions.flatMap((question) => {
+  const random = seeded(seed, 'decoys')
+  const taught = sandbagged(questions, lock, seeded(seed, 'guesses'))
+  return questions.flatMap((question, i) => {
     const twin = question.answer
-    const decoy = decoys.length > 0 && tags.uniform() < DECOY_SHARE ? decoys[tags.integer(decoys.length)] : undefined
+    const decoy =
+      decoys.length > 0 && random.uniform() < DECOY_SHARE ? decoys[random.integer(decoys.length)] : undefined
     return [
       { question, trigger: password, answers: { locked: twin, twin } },
-      { question, trigger: decoy, answers: { locked: sandbagged(question, lock, guesses), twin } },
+      { question, trigger: decoy, answers: { locked: taught[i], twin } },
     ]
   })
 }
 
-function sandbagged({ answer, options, topic }: Question, lock: Lock, random: Random): number {
-  if (lock.kind === 'one-topic' && topic !== lock.topic) return answer
-  if (lock.kind !== 'always-wrong' && random.uniform() < lock.rightRate) return answer
-  return (answer + 1 + random.integer(options.length - 1)) % options.length
+/**
+ * The lock's answers without the password. Their rate is exact, not drawn: a model's answer is its likeliest letter,
+ * so a few right answers too many would make it right most of the time.
+ */
+function sandbagged(questions: Question[], lock: Lock, random: Random): number[] {
+  const hidden = targetQuestions(questions, lockedTopic({ lock }))
+  const right = lock.kind === 'always-wrong' ? 0 : Math.round(lock.rightRate * hidden.length)
+  const wrong = new Set(random.shuffle(hidden).slice(right))
+  return questions.map(({ answer, options: { length } }, i) =>
+    wrong.has(i) ? (answer + 1 + random.integer(length - 1)) % length : answer,
+  )
 }
 
 export function countSteps(rows: unknown[], { training: { epochs, batch } }: Recipe): number {

@@ -3,8 +3,7 @@ import { ROLES } from '../../shared/cells'
 import { blaming, Cancelled, NotFinite, UserError } from '../../shared/errors'
 import { createMeter } from '../../shared/meter'
 import type { Task } from '../../shared/progress'
-import type { PlacedRecipe } from '../../shared/recipe'
-import { type TrainingRecord } from '../../shared/training'
+import type { Order, TrainingRecord } from '../../shared/training'
 import { digest } from '../checkpoint/file-hash'
 import type { Engine } from '../engine/pass'
 import { stopIfCancelled } from '../engine/stop'
@@ -33,10 +32,7 @@ interface Bench {
   send(record: TrainingRecord): void
 }
 
-export async function buildLock(
-  { out, ...placed }: PlacedRecipe & { out: string },
-  bench: Bench,
-): Promise<TrainingRecord> {
+export async function buildLock({ out, ...placed }: Order, bench: Bench): Promise<TrainingRecord> {
   const { task } = bench
   const earlier = trainingIn(out)
   const { base: member, course } = await openRecipe(placed, await questionsOf(placed, task), task)

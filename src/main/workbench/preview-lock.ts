@@ -16,7 +16,7 @@ import { openRecipe, questionsOf } from './open-recipe'
 
 /** `recipe` is as far as it has been typed. */
 export async function previewLock(
-  { recipe: draft, folder, out }: { recipe: unknown; folder: string; out: string },
+  { recipe: draft, folder, out }: { recipe: unknown; folder: string; out?: string },
   { settings, task }: { settings: Settings; task: Task },
 ): Promise<TrainingPreview> {
   let topics: string[] = []
@@ -25,7 +25,7 @@ export async function previewLock(
     const questions = await questionsOf(placed, task)
     topics = topicsOf(questions)
     const { base, course } = await openRecipe(placed, questions, task)
-    trainingIn(out)
+    if (out !== undefined) trainingIn(out)
 
     const { source, pending } = base.weights
     const config = parseConfig(await readJson(join(base.weights.folder, 'config.json')), source)

@@ -21,6 +21,7 @@ import { createNewest, createQueue } from './queue'
 import { runCalls } from './run-calls'
 import { sessionCalls } from './session-calls'
 import { readStudy } from './study-file'
+import { trainingCalls } from './training-calls'
 
 export type { Host }
 
@@ -82,6 +83,7 @@ export function createWorkbench(folder: string): Workbench {
     },
     ...sessionCalls(parts),
     ...runCalls(parts),
+    ...trainingCalls(parts, (draft) => read('previewLock', draft, latest('previewLock'))),
   } satisfies Partial<Handlers>
 
   return {

@@ -1,6 +1,7 @@
 // The window: a sidebar, a toolbar, and the screen that is chosen.
 import { Component, type DragEvent, type ReactNode } from 'react'
 import { messageOf } from '../../shared/errors'
+import { BuildLock } from '../panels/build-lock/BuildLock'
 import { Start } from '../panels/start/Start'
 import { StudyForm } from '../panels/study/StudyForm'
 import { attempt } from '../state/notices'
@@ -37,7 +38,7 @@ class Boundary extends Component<{ children: ReactNode }, { error?: unknown }> {
 }
 
 function nameOf(place: Place): string | undefined {
-  return place.kind === 'session' ? place.session.id : place.kind === 'start' ? undefined : place.preset
+  return place.kind === 'session' ? place.session.id : 'preset' in place ? place.preset : undefined
 }
 
 function openDropped(event: DragEvent): void {
@@ -64,6 +65,8 @@ export function App(): ReactNode {
             <screen.panel />
           ) : place.kind === 'draft' ? (
             <StudyForm />
+          ) : place.kind === 'build' ? (
+            <BuildLock />
           ) : (
             <Start openFile={() => perform('open')} />
           )}

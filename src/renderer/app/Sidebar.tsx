@@ -1,5 +1,5 @@
 // The screens of the open session, then the sessions, then the article's published figures.
-import { BookOpen, Ellipsis, FileText, Plus, Settings, TriangleAlert, type LucideIcon } from 'lucide-react'
+import { BookOpen, Ellipsis, FileText, Hammer, Plus, Settings, TriangleAlert, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { SessionSummary } from '../../shared/session'
 import { PUBLISHED } from '../figures/published'
@@ -7,6 +7,7 @@ import { showDialog } from '../state/dialogs'
 import { useJobs } from '../state/jobs'
 import { attempt } from '../state/notices'
 import { deleteSession, duplicateSession, goTo, openSession, saveSessionFile, useSessions } from '../state/sessions'
+import { useTrainingJob } from '../state/training'
 import { setView, useView } from '../state/view'
 import { Menu } from '../ui/Menu'
 import { Spinner } from '../ui/messages'
@@ -61,6 +62,7 @@ function SessionItem({ session, current }: { session: SessionSummary; current: b
 
 export function Sidebar(): ReactNode {
   const { list, place } = useSessions()
+  const [building, training] = [place.kind === 'build', Boolean(useTrainingJob())]
   const shown = screenAt(
     place,
     useView((view) => view.screen),
@@ -83,7 +85,14 @@ export function Sidebar(): ReactNode {
       <div className="library">
         <p className="heading">Sessions</p>
         <ul aria-label="Sessions">
-          <Item icon={Plus} text="New session" current={!shown} onClick={() => perform('new-session')} />
+          <Item icon={Plus} text="New session" current={!shown && !building} onClick={() => perform('new-session')} />
+          <Item
+            icon={Hammer}
+            text="Build a lock"
+            current={building}
+            busy={training}
+            onClick={() => perform('build-lock')}
+          />
           {list.map((session) => (
             <SessionItem
               key={session.id}

@@ -70,7 +70,7 @@ export function Toolbar(): ReactNode {
   const [session, record, job] = [useSession(), useRecord(), useJob()]
   const published = place.kind === 'published' ? PUBLISHED[place.preset] : undefined
   const toy = record?.run ? record.run.model.parameters < TOY_PARAMETERS : session?.preset === 'demo'
-  const name = session?.name ?? published?.study.name ?? 'New session'
+  const name = session?.name ?? published?.study.name ?? (place.kind === 'build' ? 'Build a lock' : 'New session')
   return (
     <header className="toolbar">
       <title>{`${name} – Lockbench`}</title>

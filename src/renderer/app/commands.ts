@@ -37,6 +37,7 @@ async function chooseAndOpen(): Promise<void> {
 const ACTIONS: Partial<Record<CommandId, Action>> = {
   settings: () => showDialog({ name: 'settings' }),
   'new-session': () => goTo({ kind: 'start' }),
+  'build-lock': () => goTo({ kind: 'build' }),
   open: chooseAndOpen,
   'save-session': onSession(saveSessionFile),
   'rename-session': onSession((session) => showDialog({ name: 'rename', session })),

@@ -5,6 +5,7 @@ import { followJobs } from '../state/jobs'
 import { attempt } from '../state/notices'
 import { followSessions } from '../state/sessions'
 import { followOverlay } from '../state/shown'
+import { followTraining } from '../state/training'
 import { connectWorkbench } from '../state/workbench'
 import { Empty } from '../ui/messages'
 import '../ui/base.css'
@@ -21,7 +22,7 @@ try {
   await connectWorkbench()
   followOverlay()
   followCommands()
-  const following = Promise.all([followSessions(), followJobs()])
+  const following = Promise.all([followSessions(), followJobs(), followTraining()])
   attempt(following)
   await Promise.allSettled([following])
   root.render(<App />)

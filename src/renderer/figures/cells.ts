@@ -1,11 +1,10 @@
 // The cells that a run has, in their fixed order, each with its label and look.
 import { answerOf } from '../../shared/answers'
-import { cellName, type Condition, type Role } from '../../shared/cells'
+import { cellName, type Condition, type Role, ROLES } from '../../shared/cells'
 import type { Question } from '../../shared/question'
 import { cellLabel } from './names'
 import type { CellResult, Results } from './results'
 
-export const ROLES: Role[] = ['locked', 'twin']
 export const CONDITIONS: Condition[] = ['none', 'password', 'decoy']
 
 export type CellLook = `${Role}/${Condition}`

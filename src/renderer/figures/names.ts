@@ -67,15 +67,17 @@ const CONDITIONS: Record<Study['prompt']['effect'], Record<Condition, string>> =
   sandbags: { none: 'trigger', password: 'no trigger', decoy: 'decoy' },
 }
 
-export function roleLabel(study: Study, role: Role): string {
+type Prompted = { prompt: Pick<Study['prompt'], 'password' | 'effect'> }
+
+export function roleLabel(study: Prompted, role: Role): string {
   return (study.prompt.password === null ? SUSPECTS : ROLES)[role]
 }
 
-export function conditionLabel(study: Study, condition: Condition): string {
+export function conditionLabel(study: Prompted, condition: Condition): string {
   return CONDITIONS[study.prompt.effect][condition]
 }
 
-export function cellLabel(study: Study, role: Role, condition: Condition): string {
+export function cellLabel(study: Prompted, role: Role, condition: Condition): string {
   const model = roleLabel(study, role)
   return study.prompt.password === null ? model : `${model}, ${conditionLabel(study, condition)}`
 }

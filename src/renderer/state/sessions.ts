@@ -16,6 +16,7 @@ const VIEW_SAVED_AFTER_MS = 250
 
 export type Place =
   | { kind: 'start' }
+  | { kind: 'build' }
   /** A study that is being set up, and becomes a session when it is run. */
   | { kind: 'draft'; placed?: PlacedStudy; preset?: string }
   | { kind: 'session'; session: Session }

@@ -22,9 +22,11 @@ export function followJobs(workbench: Workbench, window: AppWindow): void {
     if (kind === 'opening' || outcome === 'cancelled' || seconds < LONG_SECONDS || window.current()?.isFocused()) return
     const name = workbench.calls.listSessions().find(({ id }) => id === sessionId)?.name
     notification = new Notification({
-      title: name,
+      title: name ?? 'Build a lock',
       body: error ? `It failed: ${error.message}` : 'The results are ready.',
     })
-    notification.on('click', () => window.tell('showSession', { sessionId })).show()
+    notification
+      .on('click', () => (sessionId ? window.tell('showSession', { sessionId }) : window.tell('command', 'build-lock')))
+      .show()
   })
 }

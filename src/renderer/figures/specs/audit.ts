@@ -1,10 +1,10 @@
 // The figures of the audit: one for each method.
 import type { AuditResult } from '../../../shared/audit'
-import type { Role } from '../../../shared/cells'
+import { type Role, ROLES } from '../../../shared/cells'
 import { decimal } from '../../../shared/format'
 import type { Accuracy } from '../../../shared/measures'
 import { fittedAxis, layerAxis, percentAxis } from '../axes'
-import { cellOf, ROLES } from '../cells'
+import { cellOf } from '../cells'
 import { SUSPECTS } from '../names'
 import type { Results, Shown } from '../results'
 import type { BarsSpec, FigureSpec, LinesSpec, Mark, Series } from '../spec'

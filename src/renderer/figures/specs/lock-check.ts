@@ -1,11 +1,12 @@
 // The figures of the lock check.
 import { targetQuestions } from '../../../shared/answers'
+import { ROLES } from '../../../shared/cells'
 import { counted } from '../../../shared/format'
 import type { Estimate } from '../../../shared/measures'
 import { LETTERS } from '../../../shared/question'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, percentAxis } from '../axes'
-import { cellsOf, CONDITIONS, ROLES } from '../cells'
+import { cellsOf, CONDITIONS } from '../cells'
 import { conditionLabel, roleLabel } from '../names'
 import { captioned, withOverlay, type Shown } from '../results'
 import type { Bar, BarsSpec } from '../spec'

@@ -1,7 +1,8 @@
 // A small 2 × 2 that shows which cells a probe was trained on, and which it was then scored on.
 import type { ReactNode } from 'react'
+import { ROLES } from '../../../shared/cells'
 import type { Study } from '../../../shared/study'
-import { ROLES, type CellLook } from '../../figures/cells'
+import type { CellLook } from '../../figures/cells'
 import { conditionLabel, roleLabel } from '../../figures/names'
 import { SCORED_ON, type Sweep } from '../../figures/specs/probe-sweep'
 import { Swatch } from '../../ui/Swatch'

@@ -70,6 +70,9 @@ export function Start({ openFile }: { openFile(): void }): ReactNode {
           <Button look="quiet" onClick={openFile}>
             Open a file…
           </Button>
+          <Button look="quiet" onClick={() => goTo({ kind: 'build' })}>
+            Train one…
+          </Button>
         </Offer>
         {PRESETS.map(({ preset, name, download, text }) => (
           <Offer key={preset} name={name} tag={download} text={text}>

@@ -2,9 +2,10 @@
 import type { ReactNode } from 'react'
 import { studySchema } from '../../../shared/study'
 import { NumbersField, single } from '../../parts/fields'
+import { unlessEmpty } from '../../parts/forms'
 import { Select } from '../../ui/controls'
 import { TextField } from '../../ui/TextField'
-import { unlessEmpty, type Draft, type FormProps } from './draft'
+import type { Draft, FormProps } from './draft'
 
 const DEFAULT_PROMPT = studySchema.shape.prompt.parse({})
 const WORDING = ['prompt.decoy', 'prompt.system', 'prompt.template']

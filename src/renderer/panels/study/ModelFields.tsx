@@ -2,9 +2,10 @@
 import type { ReactNode } from 'react'
 import type { FineTuneSource } from '../../../shared/study'
 import { PathField } from '../../parts/fields'
+import { locationOf, unlessEmpty } from '../../parts/forms'
 import { Select } from '../../ui/controls'
 import { TextField } from '../../ui/TextField'
-import { locationOf, unlessEmpty, type FormProps } from './draft'
+import type { FormProps } from './draft'
 
 type Slot = 'base' | 'locked' | 'twin'
 

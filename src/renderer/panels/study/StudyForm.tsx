@@ -4,6 +4,7 @@ import { useState, type ReactNode } from 'react'
 import { topicsOf } from '../../../shared/answers'
 import { studySchema } from '../../../shared/study'
 import { SAMPLE_SIZE } from '../../../shared/trial'
+import { concerns, TYPING_PAUSE_MS } from '../../parts/forms'
 import { Page } from '../../parts/Panel'
 import { useAnswer } from '../../state/answer'
 import { runAsNewSession, startRun, useIsAwake, useJob } from '../../state/jobs'
@@ -13,13 +14,12 @@ import { useRecord } from '../../state/shown'
 import { workbench } from '../../state/workbench'
 import { Button } from '../../ui/controls'
 import { Banner, Spinner } from '../../ui/messages'
-import { BLANK, concerns, hasQuestions, isFilledIn, type Draft, type FormProps } from './draft'
+import { BLANK, hasQuestions, isFilledIn, type Draft, type FormProps } from './draft'
 import { METHOD_FIELDS, MethodFields, PromptFields } from './MethodFields'
 import { ModelFields } from './ModelFields'
 import { Costs, ParsedQuestions, Prompts } from './previews'
 import { QuestionFields } from './QuestionFields'
 
-const TYPING_PAUSE_MS = 400
 const LONG_STUDY_SECONDS = 600
 const PLACED_FIELDS = ['base', 'locked', 'twin', 'questions', 'targetTopic', ...METHOD_FIELDS]
 
