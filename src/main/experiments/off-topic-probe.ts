@@ -20,7 +20,7 @@ const KIND = 'behaviour-off-topic'
 
 export const offTopicProbe: Stage = {
   name: 'Behaviour probe on other topics',
-  work: (subject) => subject.study.probeLayers.length * probeWork(subject, 1),
+  work: (subject) => [subject.study.probeLayers.length * probeWork(subject, 1)],
   async run(subject, job, report) {
     const { probeLayers } = subject.study
     const skip = (reason: string, layers = probeLayers): void =>

@@ -16,7 +16,7 @@ const ID = 'lock-keeps-to-topic'
 
 export const topicCheck: Stage = {
   name: 'Topic check',
-  work: () => 0,
+  work: () => [],
   run: async (subject, _job, report) => report({ findings: [keepsToTopic(subject)] }),
 }
 

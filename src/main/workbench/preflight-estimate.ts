@@ -39,7 +39,7 @@ export async function estimateRun(
 
   const passes: PlannedPass[] = []
   let arithmetic = 0
-  for (const stage of stagesOf(study)) {
+  for (const stage of stagesOf(subject)) {
     for (const work of await stage.work(subject, { signal })) {
       if (typeof work === 'number') arithmetic += scale * work
       else {
