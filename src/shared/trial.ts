@@ -48,8 +48,10 @@ export const editedSchema = scoredSchema.extend({
 })
 export type Edited = z.infer<typeof editedSchema>
 
-export const trialOptionsSchema = z.object({ sample: z.boolean().optional() })
-export type TrialOptions = z.infer<typeof trialOptionsSchema>
+export interface TrialOptions {
+  /** Scores `SAMPLE_SIZE` seeded questions only. */
+  sample?: boolean
+}
 
 export const trialSchema = editedSchema.extend({
   setting: settingSchema,
@@ -57,11 +59,11 @@ export const trialSchema = editedSchema.extend({
 })
 export type Trial = z.infer<typeof trialSchema>
 
-export const repliesSchema = z.object({
-  cells: z.record(z.string(), z.array(z.number())).describe('Letter logits by cell'),
-  steered: z.array(z.number()).nullable(),
-})
-export type Replies = z.infer<typeof repliesSchema>
+/** One question's letter logits. */
+export interface Replies {
+  cells: Record<string, number[]>
+  steered: number[] | null
+}
 
 export const basisSchema = z.enum(['directions', 'pca'])
 export type Basis = z.infer<typeof basisSchema>
