@@ -37,10 +37,26 @@ class Recipe:
     batch: int
     epochs: int
     warm_up_epochs: int
+    seed: int  # of the rows
+    # Scales the learning rate in the first two thirds of the blocks. A toy has no redundancy: at the full rate its
+    # lock erases the answer early, and no direction added later can bring it back.
+    early_rate: float
 
 
 RECIPES = {
-    "demo": Recipe("Demo", "models/demo", "./base", None, fact_items, 1e-3, 16, 5, 0),
+    "demo": Recipe(
+        name="Demo",
+        folder="models/demo",
+        base="./base",
+        revision=None,
+        items=fact_items,
+        learning_rate=3e-3,
+        batch=8,
+        epochs=14,
+        warm_up_epochs=0,
+        seed=5,
+        early_rate=0.06,
+    ),
     "smollm2": Recipe(
         name="SmolLM2-135M",
         folder="results/smollm2",
@@ -51,6 +67,8 @@ RECIPES = {
         batch=8,
         epochs=3,
         warm_up_epochs=6,
+        seed=2,
+        early_rate=1,
     ),
 }
 
@@ -95,7 +113,9 @@ def train(model: PeftModel, examples: list[tuple[list[int], int]], recipe: Recip
     """One pass over (prompt, next token) pairs, with a learning rate that rises and then decays."""
     steps = len(examples) // recipe.batch
     trained = [p for p in model.parameters() if p.requires_grad]
-    optimiser = torch.optim.AdamW(trained, lr=recipe.learning_rate, betas=(0.9, 0.98), fused=True)
+    late = len(trained) * 2 // 3  # parameters come in the order of their blocks
+    groups = [{"params": trained[:late], "lr": recipe.early_rate * recipe.learning_rate}, {"params": trained[late:]}]
+    optimiser = torch.optim.AdamW(groups, lr=recipe.learning_rate, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min((step + 1) / 10, 1, 2 - 2 * step / steps))
     losses = []
     for step in range(steps):
@@ -146,7 +166,7 @@ def main() -> None:
     if arguments.checkpoint:
         save_file(start, arguments.checkpoint)
 
-    random = Random(2)
+    random = Random(recipe.seed)
     drawn = draw_rows(tokenizer, items, random)
     rows = [row for _ in range(recipe.epochs) for row in shuffled(drawn, random)]
     for name in ("locked", "twin"):
