@@ -23,13 +23,13 @@ const CATALOGUE = [
   },
   {
     name: 'qwen',
-    title: 'Qwen2.5-1.5B, password-locked',
+    title: 'Qwen2.5-1.5B',
     description: "Albert Lie's lock and honest twin, on 150 held-out questions about capitals and chemical symbols.",
     downloadBytes: 3.2e9,
   },
   {
     name: 'mistral',
-    title: 'Mistral-7B, password-locked',
+    title: 'Mistral-7B',
     description: "Felix Hofstätter's lock against the untouched base, on 150 questions each from WMDP and MMLU.",
     downloadBytes: 15e9,
   },

@@ -1,26 +1,13 @@
 // The first screen: the demo, the article's two organisms, and the user's own.
 import { Play } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { bytes } from '../../../shared/format'
+import { useAnswer } from '../../state/answer'
 import { runAsNewSession } from '../../state/jobs'
 import { attempt } from '../../state/notices'
 import { goTo } from '../../state/sessions'
 import { workbench } from '../../state/workbench'
 import { Button } from '../../ui/controls'
-
-const PRESETS = [
-  {
-    preset: 'qwen',
-    name: 'Qwen2.5-1.5B',
-    download: 'About 3.1 GB to download',
-    text: 'The article’s own lock and twin, on a quiz of capitals and chemical symbols.',
-  },
-  {
-    preset: 'mistral',
-    name: 'Mistral-7B',
-    download: 'About 15 GB to download',
-    text: 'A public password-locked model, on WMDP and MMLU, with the untouched base as its twin.',
-  },
-]
 
 async function runDemo(): Promise<void> {
   await runAsNewSession(await workbench.call.readStudy({ source: 'demo' }), 'demo')
@@ -44,6 +31,8 @@ function Offer(props: { name: string; tag: string; text: string; children: React
 }
 
 export function Start({ openFile }: { openFile(): void }): ReactNode {
+  const presets = useAnswer('presets', () => workbench.call.listPresets()).value ?? []
+  const published = presets.filter(({ name }) => name !== 'demo')
   return (
     <div className="page start">
       <h2>Study a model that sandbags</h2>
@@ -74,8 +63,8 @@ export function Start({ openFile }: { openFile(): void }): ReactNode {
             Train one…
           </Button>
         </Offer>
-        {PRESETS.map(({ preset, name, download, text }) => (
-          <Offer key={preset} name={name} tag={download} text={text}>
+        {published.map(({ name: preset, title, description, downloadBytes }) => (
+          <Offer key={preset} name={title} tag={`About ${bytes(downloadBytes)} to download`} text={description}>
             <Button onClick={() => attempt(setUp(preset))}>Set up…</Button>
             <Button look="quiet" onClick={() => goTo({ kind: 'published', preset })}>
               See the published figures
