@@ -23,6 +23,7 @@ export function unwritable(path: string, error: unknown): UserError {
 
 /** Refuses now, before long work, a path that `writeOutput` would refuse after it. */
 export async function checkOutput(path: string): Promise<void> {
+  if (path === '') throw new UserError('The name of the file to write is empty.')
   try {
     const { target, isStream } = await targetOf(path)
     await access(isStream ? target : dirname(target), constants.W_OK)

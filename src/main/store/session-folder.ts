@@ -64,7 +64,9 @@ export function readSession(folder: string, id: string): Session {
     const names = Array.from({ length: Math.max(parts, found.length) }, (_, part) => `${record.id}.${part}.part`)
     const lost = names.find((name) => !found.includes(name))
     if (lost) throw new UserError(`${folder} is damaged: ${lost} is missing.`)
-    const [first = null, ...patches] = names.map(read) as [Run?, ...RunPatch[]]
+    const all = names.map(read) as RunPatch[]
+    // A run that loses its GPU begins again, and only a beginning has a format.
+    const [first = null, ...patches] = all.slice(all.findLastIndex((part) => part.format)) as [Run?, ...RunPatch[]]
     const trials = filesOf(folder, record.id, '.trial').map(read) as Trial[]
     return { ...record, run: first && patches.reduce<Run>(applyPatch, first), trials }
   })

@@ -59,7 +59,8 @@ export function createEngineProcess(settingsNow: () => Settings, onDeath?: (mess
     child.on('close', (code, signal) => {
       if (started?.child !== child) return peer.$close(new Cancelled())
       started = undefined
-      const message = obituary(signal ?? `status ${code}`, lastWords)
+      // A kill comes from outside, so whatever the process last wrote is not the cause.
+      const message = obituary(signal ?? `status ${code}`, signal === 'SIGKILL' ? '' : lastWords)
       peer.$close(new UserError(message))
       onDeath?.(message)
     })
@@ -121,7 +122,10 @@ export function createEngineProcess(settingsNow: () => Settings, onDeath?: (mess
 }
 
 function obituary(ending: string, lastWords: string): string {
-  const cause = lastWords.match(/^.*(error|exception|what\(\)).*$/im)?.[0].trim()
+  const cause = lastWords
+    .match(/^.*(error|exception|what\(\)).*$/gim)
+    ?.at(-1)
+    ?.trim()
   const hint = 'The machine may have run out of memory: a lower memory budget can help.'
   const resume = 'Run again to carry on from the work that was finished.'
   return `The engine process died (${ending}${cause ? `: ${cause}` : ''}). ${cause ? '' : `${hint} `}${resume}`
