@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, expect, test } from 'vitest'
-import { lockbench, readJson, smallStudy, start } from '../../../../fixtures/built'
+import { cpuHome, lockbench, readJson, smallStudy, start } from '../../../../fixtures/built'
 import { scratchFolder } from '../../../../fixtures/support'
 
 const { file } = smallStudy({ strengths: [0.5, 1, 2] })
@@ -17,11 +17,11 @@ async function numbers(home) {
 }
 
 let undisturbed
-beforeAll(async () => (undisturbed = await numbers(scratchFolder())))
+beforeAll(async () => (undisturbed = await numbers(cpuHome())))
 
 /** A run whose lock check is in the cache, and whose steering has yet to come. */
 async function halfWay() {
-  const [home, outFolder] = [scratchFolder(), scratchFolder()]
+  const [home, outFolder] = [cpuHome(), scratchFolder()]
   const cli = start(['run', file, '--out', join(outFolder, 'run.json')], home)
   await cli.says(/Lock check/)
   const engine = cli.enginePid()
@@ -63,6 +63,6 @@ test.for([
 })
 
 test('two runs at once can share a home', async () => {
-  const home = scratchFolder()
+  const home = cpuHome()
   expect(await Promise.all([numbers(home), numbers(home)])).toEqual([undisturbed, undisturbed])
 })
