@@ -40,9 +40,13 @@ test('the demo runs, survives a stop and a dead engine, steers live and exports'
     await expect(figure(page, 'ROC curve at layer 1')).toContainText(`AUROC ${auroc!.toFixed(2)}`)
 
     await show(page, 'Direction split')
-    const { lockNorm } = run.directions.find((split) => split.layer === layer)!
+    const { lockNorm, unlockNorm } = run.directions.find((split) => split.layer === layer)!
     await expect(figure(page, /unlock = password/)).toContainText(`lock ${Number(lockNorm!.toPrecision(3))}`)
     await expect(figure(page, `Activations at layer ${layer}`)).toBeVisible()
+    // The window works this one out for itself, from the activations that are streamed to it.
+    await expect(figure(page, /Feature by feature/)).toContainText(
+      `unlock is ${Number(unlockNorm.toPrecision(3))} long`,
+    )
   })
 
   await test.step('a slider runs a real pass', async () => {

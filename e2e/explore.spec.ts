@@ -47,6 +47,7 @@ test('a run is explored through every panel, and axe finds nothing serious in ei
     await expectAccessible(page)
 
     await show(page, 'Direction split')
+    await expect(figure(page, /Feature by feature/)).toContainText(`On ${held} questions`)
     await page.getByRole('radio', { name: 'Principal components' }).check()
     await expect(figure(page, /Activations/)).toContainText(/component 1|PC ?1/i)
     await expectAccessible(page)

@@ -4,7 +4,7 @@ import { expect, ROOT, test } from './launch'
 import { button, figure, runWith, show, slider, steeredAccuracy } from './steps'
 
 test('screenshot', async ({ page }) => {
-  await page.setViewportSize({ width: 1360, height: 1010 })
+  await page.setViewportSize({ width: 1360, height: 1070 })
   await runWith(page, 'Run the demo')
   await show(page, 'Steering')
   await button(page, 'Fill in the map').click()

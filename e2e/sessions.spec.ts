@@ -54,7 +54,10 @@ test('sessions are opened, copied, deleted, restored and handed on, and a damage
     const { x, y, width } = (await slider(page, 'Strength').boundingBox())!
     await page.mouse.move(x + width, y, { steps: 5 })
     await expect(button(page, 'Run this setting')).toBeVisible()
-    await Promise.all([page.getByText('Sample of 32 questions').waitFor(), page.mouse.up()])
+    await Promise.all([
+      page.waitForFunction(() => document.body.textContent.includes('Sample of 32 questions')),
+      page.mouse.up(),
+    ])
     await expect(steeredAccuracy(page)).toHaveText(/^\d+%$/)
   })
 

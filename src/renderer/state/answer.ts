@@ -12,7 +12,7 @@ export interface Answer<T> {
 }
 
 /** Calls `ask` whenever `key` has stood still for `delay` milliseconds. A null key asks nothing. */
-export function useAnswer<T>(key: unknown, ask: () => Promise<T>, delay = 0): Answer<T> {
+export function useAnswer<T>(key: unknown, ask: (signal: AbortSignal) => Promise<T>, delay = 0): Answer<T> {
   const [tries, setTries] = useState(0)
   const id = key === null ? null : JSON.stringify([key, tries])
   const [came, setCame] = useState<{ id: string; value?: T; error?: string }>()
@@ -20,16 +20,17 @@ export function useAnswer<T>(key: unknown, ask: () => Promise<T>, delay = 0): An
 
   useEffect(() => {
     if (id === null) return
-    let wanted = true
+    const unwanted = new AbortController()
+    const { signal } = unwanted
     const timer = setTimeout(() => {
-      askNow().then(
-        (value) => wanted && setCame({ id, value }),
+      askNow(signal).then(
+        (value) => !signal.aborted && setCame({ id, value }),
         (error: unknown) =>
-          wanted && setCame({ id, error: error instanceof Cancelled ? 'It was stopped.' : messageOf(error) }),
+          !signal.aborted && setCame({ id, error: error instanceof Cancelled ? 'It was stopped.' : messageOf(error) }),
       )
     }, delay)
     return () => {
-      wanted = false
+      unwanted.abort()
       clearTimeout(timer)
     }
   }, [id, delay])

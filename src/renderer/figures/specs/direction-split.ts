@@ -1,11 +1,13 @@
 // The figures of the direction split: unlock = password + lock.
-import { percent, twoPlaces } from '../../../shared/format'
+import { counted, decimal, percent, twoPlaces } from '../../../shared/format'
 import type { Projection } from '../../../shared/trial'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, layerAxis, lengthAxis } from '../axes'
 import { cellsOf } from '../cells'
 import { captioned, withOverlay, type Results, type Shown } from '../results'
-import type { ArrowsSpec, Axis, LinesSpec, ScatterSpec } from '../spec'
+import type { ArrowsSpec, Axis, LinesSpec, ScatterSpec, Series } from '../spec'
+
+const TOP_FEATURES = 10
 
 type Split = Results['directions'][number]
 type Measure = Exclude<keyof Split, 'layer' | 'reason'>
@@ -88,6 +90,36 @@ export function cosinesFigure(shown: Shown): LinesSpec | null {
   const plot = byLayer(shown, measures, (values) => fittedAxis('Cosine', [0, 1, ...values.map((v) => Math.min(v, 1))]))
   const caption = captioned(shown, 'Two directions with a cosine near 1 are nearly the same direction.', plot?.series)
   return plot && { ...plot, id: 'direction-cosines', title: 'Cosines by layer', caption }
+}
+
+/** `unlock` and `password` are [hidden], from `count` questions. */
+export function featuresFigure(layer: number, count: number, unlock: number[], password?: number[]): LinesSpec {
+  const order = unlock.map((_, i) => i).sort((a, b) => Math.abs(unlock[b]) - Math.abs(unlock[a]))
+  const [length, top] = [order, order.slice(0, TOP_FEATURES)].map((features) =>
+    Math.hypot(...features.map((i) => unlock[i])),
+  )
+  // Each feature is turned so that unlock is positive on it.
+  const curve = (name: 'unlock' | 'password', vector: number[]): Series => ({
+    name,
+    look: name,
+    style: 'curve',
+    points: order.map((feature, rank) => ({ x: rank + 1, y: vector[feature] * (Math.sign(unlock[feature]) || 1) })),
+  })
+  const series = [curve('unlock', unlock), ...(password ? [curve('password', password)] : [])]
+  const share =
+    length > 0
+      ? `, and its ${TOP_FEATURES} largest features hold ${percent((top / length) ** 2)} of its squared length`
+      : ''
+  return {
+    kind: 'lines',
+    id: `features-layer-${layer}`,
+    title: `Feature by feature, at layer ${layer}`,
+    caption: `On ${counted(count, 'question')}, unlock is ${decimal(length)} long${share}.`,
+    x: fittedAxis('Feature, by its size in unlock', [0, unlock.length]),
+    y: fittedAxis('Change, in the sense of unlock', [0, ...series.flatMap(({ points }) => points.map(({ y }) => y))]),
+    series,
+    marks: [],
+  }
 }
 
 export function projectionFigure({ results }: Shown, projection: Projection, selection?: Set<number>): ScatterSpec {

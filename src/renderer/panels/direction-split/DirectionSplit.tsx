@@ -11,6 +11,7 @@ import { setView, useView } from '../../state/view'
 import { Segmented, Select } from '../../ui/controls'
 import { Swatch } from '../../ui/Swatch'
 import { Activations } from './Activations'
+import { Features } from './Features'
 
 const MOST_SEGMENTS = 8
 
@@ -63,6 +64,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
         {own ? <Activations shown={shown} own={own} layer={layer} /> : <NotPublished what="activations" />}
         <FigureCard spec={lengthsFigure(shown)} height={280} onPick={onPick} />
         <FigureCard spec={cosinesFigure(shown)} height={280} onPick={onPick} />
+        {own && <Features own={own} layer={layer} />}
       </div>
     </>
   )
