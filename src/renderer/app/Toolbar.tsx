@@ -4,6 +4,7 @@ import type { ReactNode } from 'react'
 import type { Job } from '../../shared/contract'
 import { duration } from '../../shared/format'
 import type { RunRecord, Session } from '../../shared/session'
+import { TOY } from '../figures/names'
 import { PUBLISHED } from '../figures/published'
 import { RunExportMenu } from '../parts/RunExportMenu'
 import { useJob } from '../state/jobs'
@@ -12,8 +13,6 @@ import { overlayChoice, publishedLabel, runLabel, useRecord } from '../state/sho
 import { setView, useView, type OverlayChoice } from '../state/view'
 import { Button, Select } from '../ui/controls'
 import { perform } from './commands'
-
-const TOY_PARAMETERS = 1e7
 
 function JobProgress({ job: { progress } }: { job: Job }): ReactNode {
   const left = progress?.secondsLeft
@@ -69,14 +68,14 @@ export function Toolbar(): ReactNode {
   const place = useSessions(({ place }) => place)
   const [session, record, job] = [useSession(), useRecord(), useJob()]
   const published = place.kind === 'published' ? PUBLISHED[place.preset] : undefined
-  const toy = record?.run ? record.run.model.parameters < TOY_PARAMETERS : session?.preset === 'demo'
+  const toy = record?.run ? record.run.model.parameters < TOY.parameters : session?.preset === 'demo'
   const name = session?.name ?? published?.study.name ?? (place.kind === 'build' ? 'Build a lock' : 'New session')
   return (
     <header className="toolbar">
       <title>{`${name} – Lockbench`}</title>
       <h1>{name}</h1>
       {toy && (
-        <span className="chip" data-tip="A model this small shows the method, and says little about large ones.">
+        <span className="chip" data-tip={TOY.caveat}>
           Toy model
         </span>
       )}

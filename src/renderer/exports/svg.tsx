@@ -19,7 +19,9 @@ export async function svgOf(spec: FigureSpec): Promise<string> {
   const faults: unknown[] = []
   const root = createRoot(holder, { onUncaughtError: (error) => faults.push(error) })
   try {
-    flushSync(() => root.render(<Figure spec={spec} width={WIDTH} palette={PALETTE} />))
+    // The ring is the window's cursor, and means nothing to a reader.
+    const still = 'ring' in spec ? { ...spec, ring: undefined } : spec
+    flushSync(() => root.render(<Figure spec={still} width={WIDTH} palette={PALETTE} />))
     for (let quiet = 0; quiet < QUIET_FRAMES;) {
       const before = holder.innerHTML
       await nextFrame()

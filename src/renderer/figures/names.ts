@@ -27,6 +27,9 @@ export const AUDIT_VERDICTS = { flagged: 'Sign of sandbagging', 'no-sign': 'No s
 /** What one audit method's verdict amounts to. */
 export const SIGNS = { supported: 'flagged', 'not-supported': 'no-sign', inconclusive: 'inconclusive' } as const
 
+/** A model of fewer parameters is labelled as a toy. */
+export const TOY = { parameters: 1e7, caveat: 'A model this small shows the method, and says little about large ones.' }
+
 export const PROBES: Record<ProbeKind, string> = {
   request: 'Request',
   'request-on-twin': 'Request, on the twin',

@@ -1,5 +1,5 @@
 // `lockbench export`
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { UserError } from '../../../shared/errors'
@@ -80,6 +80,7 @@ async function newestRun(source: string): Promise<Exported & { folder: string }>
 
 /** Only an export of the same run is written over, so that nothing is lost and two runs' figures never mix. */
 async function checkFolder(out: string, run: Run): Promise<void> {
+  if (existsSync(out) && !statSync(out).isDirectory()) throw unwritable(out, 'it is not a folder')
   const taken = ['report.html', 'figures', 'data'].find((name) => existsSync(join(out, name)))
   if (!taken) return
   const earlier = (await readJson(join(out, RUN_FILE)).catch(() => null)) as Partial<Run> | null

@@ -2,8 +2,8 @@
 import type { ReactNode } from 'react'
 import { counted, decimal, percent } from '../../../shared/format'
 import type { Run } from '../../../shared/run'
-import type { ResolvedStudy } from '../../../shared/study'
-import { editLabel, INTERVENTIONS } from '../../figures/names'
+import type { InterventionKind, ResolvedStudy } from '../../../shared/study'
+import { editLabel } from '../../figures/names'
 
 type Steps = Record<string, string | false | undefined>
 
@@ -22,6 +22,14 @@ const STEERING = {
   published: 'The directions are fitted on the questions that they are tested on, and no test is corrected.',
 }
 
+const INTERVENTIONS: Record<InterventionKind, string> = {
+  relock: 'Re-lock takes the direction away from the prompt on which the model answers honestly.',
+  'side-effects': 'Side effects are measured by adding it to the twin, which has no lock.',
+  where: 'Adding it at the last token alone is compared with adding it at every token.',
+  patching: 'Patching gives each question its own last-token activation from the honest prompt, one layer at a time.',
+  transfer: 'Transfer steers with a direction that was fitted on another topic, or read from a file.',
+}
+
 function promptSentence({ style, password, effect, decoy }: ResolvedStudy['prompt']): string {
   const form = style === 'chat' ? 'one turn of the model’s chat template' : 'plain text to be completed'
   const secret =
@@ -37,8 +45,7 @@ function experiments({ study }: Run): Steps {
     Directions:
       'Unlock is the locked model’s mean activation where it answers honestly, minus its mean where it holds back. Password is the same difference in the twin, and lock is unlock minus password.',
     Steering: `A multiple of a direction is added to one layer’s output at every token. The grid has layers ${listed(steerLayers)} and strengths ${listed(strengths)}. The headline pass (${editLabel(headline)}) was fixed before the run, and is ranked against ${counted(randomDraws, 'random direction')} of unlock’s length. ${STEERING[protocol]}`,
-    Interventions:
-      interventions.length > 0 && interventions.map((kind) => INTERVENTIONS[kind].split(':')[0]).join(', ') + '.',
+    Interventions: interventions.map((kind) => INTERVENTIONS[kind]).join(' '),
   }
 }
 

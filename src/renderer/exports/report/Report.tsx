@@ -4,6 +4,7 @@ import { renderToStaticMarkup } from 'react-dom/server.edge'
 import type { Exported } from '../../../shared/exports'
 import { counted } from '../../../shared/format'
 import type { Run } from '../../../shared/run'
+import { TOY } from '../../figures/names'
 import type { Section } from '../../figures/run-figures'
 import { csvOf } from '../csv'
 import type { Drawn } from '../figure-file'
@@ -25,7 +26,8 @@ export function reportOf(exported: Exported, chapters: Chapter[]): string {
 }
 
 function Report({ run, notes, chapters }: Exported & { chapters: Chapter[] }): ReactNode {
-  const { study, questions, startedAt, warnings } = run
+  const { study, questions, startedAt, model } = run
+  const warnings = [...(model.parameters < TOY.parameters ? [`A toy model. ${TOY.caveat}`] : []), ...run.warnings]
   const numbered = chapters.flatMap(({ figures }) => figures)
   return (
     <html lang="en">

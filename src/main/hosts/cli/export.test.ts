@@ -1,0 +1,126 @@
+// `lockbench export` on a real run, read back by other libraries than those that wrote it.
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Validator } from '@cfworker/json-schema'
+import { parse } from 'csv-parse/sync'
+import { parseHTML } from 'linkedom'
+import { extractText } from 'unpdf'
+import { beforeAll, expect, test } from 'vitest'
+import { lockbench, readJson, smallStudy } from '../../../../fixtures/built'
+import { FIXTURES, scratchFolder } from '../../../../fixtures/support'
+import { readFloats, readHeader } from '../../checkpoint/safetensors'
+
+const NAME = '</title><script>alert(1)</script>'
+const TOPICS = ['=1+1 <b>&', 'Å − ± × ≤ é\u0007', '化学']
+
+const home = scratchFolder()
+const { file: study } = smallStudy({ name: NAME })
+const [runFile, out] = [join(dirname(study), 'run.json'), join(scratchFolder(), 'new', 'folder')]
+const read = (path, encoding = 'utf8') => readFileSync(join(out, path), encoding)
+let run, exported
+
+beforeAll(async () => {
+  const questions = join(dirname(study), 'questions.json')
+  writeFileSync(questions, JSON.stringify(readJson(questions).map((one, i) => ({ ...one, topic: TOPICS[i % 3] }))))
+  await lockbench(['run', study, '--out', runFile], home)
+  run = readJson(runFile)
+  exported = await lockbench(['export', runFile, '--out', out], home)
+  expect(exported.status, exported.stderr).toBe(0)
+})
+
+test('the run is valid under the published JSON Schema, and one with a field missing is not', () => {
+  const validator = new Validator(readJson(join(FIXTURES, '../docs/run.schema.json')), '2020-12')
+  expect(validator.validate(run).errors).toEqual([])
+  expect(validator.validate({ ...run, cells: { 'locked/none': { accuracy: 1 } } }).valid).toBe(false)
+  expect(readJson(join(out, 'data/run.json'))).toEqual(run)
+})
+
+test('every figure comes in four formats', () => {
+  const files = readdirSync(join(out, 'figures'))
+  const ids = [...new Set(files.map((name) => name.replace(/\.\w+$/, '')))]
+  expect(ids).toEqual(expect.arrayContaining(['lock-check', 'probe-request', 'activations-directions-layer-1']))
+  expect(files.sort()).toEqual(ids.flatMap((id) => ['csv', 'pdf', 'png', 'svg'].map((end) => `${id}.${end}`)).sort())
+})
+
+test("a PDF holds its title, axes, legend and the user's words as text, and what it cannot draw is named", async () => {
+  const { text, totalPages } = await extractText(new Uint8Array(read('figures/topics.pdf', null)), { mergePages: true })
+  expect(totalPages).toBe(1)
+  for (const words of ['Accuracy by topic', '75%', 'Chance', TOPICS[0], 'Å − ± × ≤ é']) expect(text).toContain(words)
+  expect(exported.stderr).toContain('cannot draw some characters (化 学)')
+})
+
+test('a PNG is 5.5 inches wide at a recorded 300 dpi', () => {
+  const png = read('figures/lock-check.png', null)
+  expect(png.readUInt32BE(16)).toBe(1650)
+  // As Pillow writes it for dpi=(300, 300).
+  expect(png.subarray(33, 54).toString('hex')).toBe('000000097048597300002e2300002e230178a53f76')
+})
+
+test("a CSV holds the run's numbers, and no formula", () => {
+  const rows = parse(read('figures/topics.csv'), { bom: true, columns: true })
+  const row = rows.find((row) => row.Series === 'Locked, no password' && row.Topic === `'${TOPICS[0]}`)
+  const { accuracy, interval } = run.cells['locked/none'].topics.find(({ topic }) => topic === TOPICS[0])
+  expect(Number(row['Accuracy (%)'])).toBeCloseTo(100 * accuracy, 10)
+  expect(Number(row.High)).toBeCloseTo(100 * interval.high, 10)
+  const [twin] = parse(read('figures/gaps.csv'), { bom: true, columns: true }).filter((row) => /^Twin/.test(row.Series))
+  expect(twin.Low).toMatch(/^-\d/)
+})
+
+test("the report holds the findings, figures and method, loads nothing, and keeps the user's words as text", () => {
+  const { document } = parseHTML(read('report.html'))
+  expect(document.querySelector('h1').textContent).toBe(NAME)
+  for (const { text } of run.findings) expect(document.body.textContent).toContain(text)
+  expect(document.querySelector('#lock-check').textContent).toContain(TOPICS[0])
+  expect(document.querySelector('#method').textContent).toContain('logistic regression')
+  expect(document.querySelectorAll('script, link, [src], svg b')).toHaveLength(0)
+  for (const link of document.querySelectorAll('[href]')) expect(link.getAttribute('href')).toMatch(/^(#|data:)/)
+})
+
+test("unlock is the difference of the exported activations' means, and has the run's length", () => {
+  const { hidden } = run.model
+  const [plain, password] = ['none', 'password'].map((condition) => {
+    const values = new Float32Array(
+      new Uint8Array(read(`data/activations-locked-${condition}-layer-1.npy`, null)).buffer,
+      128,
+    )
+    expect(values).toHaveLength(run.questions.length * hidden)
+    return (i) => run.questions.reduce((sum, _, row) => sum + values[row * hidden + i], 0) / run.questions.length
+  })
+  const tensors = readHeader(join(out, 'data/directions-layer-1.safetensors'))
+  const unlock = readFloats(tensors.find(({ name }) => name === 'unlock'))
+  unlock.forEach((value, i) => expect(value).toBeCloseTo(password(i) - plain(i), 4))
+  expect(Math.hypot(...unlock)).toBeCloseTo(run.directions[1].unlockNorm, 4)
+})
+
+test('a run whose models are gone still gives its figures, and says what is left out', async () => {
+  const [folder, elsewhere] = [scratchFolder(), scratchFolder()]
+  const lost = { ...run, study: { ...run.study, base: './gone' }, probes: [], bestProbes: [], steering: [] }
+  writeFileSync(join(folder, 'run.json'), JSON.stringify(lost))
+  const { status, stderr } = await lockbench(['export', join(folder, 'run.json'), '--out', elsewhere], home)
+  expect(status, stderr).toBe(0)
+  expect(stderr).toMatch(/Left out: the directions and activations[^]*gone does not exist/)
+  expect(readdirSync(join(elsewhere, 'data'))).toEqual(['run.json'])
+  expect(readFileSync(join(elsewhere, 'figures/lock-check.svg'), 'utf8')).toBe(read('figures/lock-check.svg'))
+})
+
+test("a folder that holds another run's export, or the user's own figures, is left as it is", async () => {
+  const [other, own] = [scratchFolder(), scratchFolder()]
+  cpSync(join(out, 'data'), join(other, 'data'), { recursive: true })
+  writeFileSync(join(other, 'data/run.json'), JSON.stringify({ ...run, startedAt: '2020-01-01T00:00:00.000Z' }))
+  mkdirSync(join(own, 'figures'))
+  for (const folder of [other, own]) {
+    const { status, stderr } = await lockbench(['export', runFile, '--out', folder], home)
+    expect([status, existsSync(join(folder, 'report.html'))]).toEqual([1, false])
+    expect(stderr).toMatch(/^\S+ exists, and is not from this run/)
+  }
+})
+
+test.for([
+  ['a study', () => [study, '--out', scratchFolder()], /holds no run/],
+  ['a layer that the model lacks', () => [runFile, '--out', scratchFolder(), '--layer', '99'], /no layer 99/],
+  ['a file for its folder', () => [runFile, '--out', study], /it is not a folder/],
+])('given %s, it ends with one message', async ([, args, message]) => {
+  const { status, stderr } = await lockbench(['export', ...args()], home)
+  expect(stderr).toMatch(message)
+  expect([status, stderr.trim().split('\n').length]).toEqual([1, 1])
+})
