@@ -29,7 +29,7 @@ beforeAll(async () => {
 })
 
 test('the run is valid under the published JSON Schema, and one with a field missing is not', () => {
-  const validator = new Validator(readJson(join(FIXTURES, '../docs/run.schema.json')), '2020-12')
+  const validator = new Validator(readJson(join(FIXTURES, '../docs/run.schema.json')))
   expect(validator.validate(run).errors).toEqual([])
   expect(validator.validate({ ...run, cells: { 'locked/none': { accuracy: 1 } } }).valid).toBe(false)
   expect(readJson(join(out, 'data/run.json'))).toEqual(run)
