@@ -2,7 +2,7 @@
 import type { ReactNode } from 'react'
 import { counted, decimal, percent } from '../../../shared/format'
 import type { Run } from '../../../shared/run'
-import type { InterventionKind, ResolvedStudy } from '../../../shared/study'
+import { resolvedStudySchema, type InterventionKind, type ResolvedStudy } from '../../../shared/study'
 import { editLabel } from '../../figures/names'
 
 type Steps = Record<string, string | false | undefined>
@@ -102,8 +102,8 @@ export function Method({ run }: { run: Run }): ReactNode {
   )
 }
 
-/** JSON, with one field to a line. */
+/** JSON, with one field to a line, in the schema's order. */
 function studyText(study: ResolvedStudy): string {
-  const fields = Object.entries(study).filter(([, value]) => value !== undefined)
+  const fields = Object.entries(resolvedStudySchema.parse(study)).filter(([, value]) => value !== undefined)
   return `{\n${fields.map(([name, value]) => `  "${name}": ${JSON.stringify(value)}`).join(',\n')}\n}`
 }
