@@ -2,6 +2,7 @@
 import { z } from 'zod'
 import { UserError } from '../../shared/errors'
 import { deviceSchema, type Settings } from '../../shared/settings'
+import { isRunning } from '../checkpoint/is-running'
 import type { Model } from '../checkpoint/model'
 import { DeviceFailure } from './runtime'
 import { memo, tryBlock } from './trial'
@@ -11,10 +12,14 @@ const choiceSchema = z.object({
   note: z.string().optional(),
   /** When to try the GPU again, after a failure that may pass. */
   expires: z.number().optional(),
+  /** The process that began a check which has not ended. */
+  checking: z.int().optional(),
 })
 export type Choice = z.infer<typeof choiceSchema>
 
-const RETRY_MILLISECONDS = 24 * 3600 * 1000
+const RETRY_MINUTES = 60
+/** A check that did not finish may only have been cancelled. */
+const UNFINISHED_RETRY_MINUTES = 3
 const TOLERANCE = 1e-4
 
 /** The GPU failed under `auto`. The engine is now on the CPU, and the job should start again. */
@@ -22,8 +27,8 @@ export class FellBack extends Error {
   override name = 'FellBack'
 }
 
-function fallback(cause: string): Choice {
-  return { device: 'cpu', note: `${cause}, so the CPU computed this.`, expires: Date.now() + RETRY_MILLISECONDS }
+function fallback(cause: string, minutes = RETRY_MINUTES): Choice {
+  return { device: 'cpu', note: `${cause}, so the CPU computed this.`, expires: Date.now() + minutes * 60_000 }
 }
 
 /** The runtime's messages open with a path and a signature; the cause is their last sentence. */
@@ -57,9 +62,10 @@ export class DeviceChooser {
     if (this.current) return this.current.choice
     const { read, write } = memo(choiceSchema, 'device', model.config)
     let choice = await read()
-    if (!choice || (choice.expires ?? Infinity) < Date.now()) {
+    if (!choice || (choice.expires ?? Infinity) < Date.now() || (choice.checking && isRunning(choice.checking))) {
       // Written first, so that a driver that kills the process does not kill the next one too.
-      await write(fallback('The last check of the GPU did not finish'))
+      const unfinished = fallback('The last check of the GPU did not finish', UNFINISHED_RETRY_MINUTES)
+      await write({ ...unfinished, checking: process.pid })
       choice = await compareDevices(model)
       await write(choice)
     }

@@ -1,0 +1,54 @@
+// training.ts STUDY speed: times steps of one adapter, on the rows that reference/baseline_training.py uses.
+// training.ts STUDY MEMORY_GB: takes two steps of a lock and its twin within that budget.
+import { openModel } from '../../src/main/checkpoint/model'
+import { describe } from '../../src/main/engine/architectures'
+import { Blocks } from '../../src/main/engine/blocks'
+import { planTraining, type TrainingPlan } from '../../src/main/engine/budget'
+import { gradientsOf } from '../../src/main/engine/gradients'
+import { newLearner, takeStep } from '../../src/main/training/adamw'
+import { adapted, adapterGradients, initialAdapter } from '../../src/main/training/lora'
+import { recipeSchema } from '../../src/shared/recipe'
+import { settingsSchema } from '../../src/shared/settings'
+import { report, secondsOf, subjectOf, task } from './subject'
+
+const ROWS = 16
+const STEPS = 9
+
+const [file, mode] = process.argv.slice(2)
+const settings = settingsSchema.parse({ device: 'cpu', memoryGb: Number(mode) || undefined })
+const { study, questions, locked } = await subjectOf(file, settings)
+const base = await openModel({ weights: locked.model.folder })
+const { training } = recipeSchema.parse({ base: base.folder })
+const blocks = new Blocks('cpu')
+
+/** The mean seconds of the steps after the first, which loads the blocks. */
+async function train(adapters: number, steps: number, change: Partial<TrainingPlan> = {}): Promise<number> {
+  const learners = Array.from({ length: adapters }, () => newLearner(initialAdapter(base, training, 0)))
+  const planFor = (rows: number): TrainingPlan => ({
+    ...planTraining(describe(base), settings, 'cpu', rows),
+    ...change,
+  })
+  let total = 0
+  for (let step = 0; step < steps; step++) {
+    const batch = questions.slice(step * ROWS, (step + 1) * ROWS)
+    const prompts = batch.map((question, i) =>
+      locked.encode(question, { trigger: i % 2 ? study.prompt.password! : undefined }),
+    )
+    const targets = prompts.map(({ letters }, i) => letters[batch[i].answer])
+    const seconds = await secondsOf(async () => {
+      const lessons = learners.map(({ weights }) => ({ model: adapted(base, weights, training), prompts, targets }))
+      const marks = await gradientsOf(lessons, blocks, planFor, task.signal)
+      learners.forEach((learner, i) =>
+        takeStep(learner, adapterGradients(marks[i], training), { step, steps }, training),
+      )
+    })
+    if (step > 0) total += seconds
+  }
+  return total / (steps - 1)
+}
+
+report(
+  mode === 'speed'
+    ? { kept: await train(1, STEPS), recomputed: await train(1, STEPS, { keptBlocks: 0 }) }
+    : { step: await train(2, 2) },
+)
