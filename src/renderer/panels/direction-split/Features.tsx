@@ -1,7 +1,8 @@
 // The directions feature by feature, worked out from activations as they stream in, for any selection of questions.
 import type { ReactNode } from 'react'
 import { targetQuestions } from '../../../shared/answers'
-import { cellOf, ROLES } from '../../figures/cells'
+import { ROLES } from '../../../shared/cells'
+import { cellOf } from '../../figures/cells'
 import { featuresFigure } from '../../figures/specs/direction-split'
 import type { LinesSpec } from '../../figures/spec'
 import { FigureCard } from '../../parts/FigureCard'
