@@ -1,4 +1,5 @@
 // What an engine process can be asked to do. New work is a function here, and `EngineProcess.call` then knows its types.
+import type { Drawing } from '../../shared/exports'
 import type { Task } from '../../shared/progress'
 import type { Question, QuestionSource } from '../../shared/question'
 import type { Run, RunPatch } from '../../shared/run'
@@ -81,6 +82,8 @@ export const work = {
   },
 
   measureMachine: (_: undefined, { task }: Desk) => measureMachine(task),
+
+  convertFigure: async (drawing: Drawing) => (await import('../pictures/convert')).convert(drawing),
 
   readQuestions: ({ source, folder }: { source: QuestionSource; folder: string }, { task }: Desk) =>
     readQuestions(source, folder, task),

@@ -25,7 +25,7 @@ export interface Host {
 export function fileCalls(
   parts: Parts,
   host: Host,
-): Pick<Handlers, 'choosePath' | 'listFolder' | 'uploadFile' | 'saveFile' | 'convertFigure'> {
+): Pick<Handlers, 'choosePath' | 'listFolder' | 'uploadFile' | 'saveFile'> {
   return {
     choosePath: host.choosePath,
     listFolder: ({ path }) => listFolder(resolvePath(path, parts.folder)),
@@ -35,7 +35,6 @@ export function fileCalls(
       return path
     },
     saveFile: ({ name, content }) => host.saveFile(fileName(name), () => chunksOf(parts, content)),
-    convertFigure: async (drawing) => (await import('../pictures/convert')).convert(drawing),
   }
 }
 

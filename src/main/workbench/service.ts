@@ -69,6 +69,8 @@ export function createWorkbench(folder: string): Workbench {
     readStudy: ({ source }) => readStudy(source),
     readQuestions: (source) => read('readQuestions', source, latest('readQuestions')),
     preflight: (draft) => read('preflight', draft, latest('preflight')),
+    convertFigure: (drawing) =>
+      read('convertFigure', drawing, { signal: new AbortController().signal, onProgress() {} }),
     listJobs: parts.jobs.list,
     cancelJob: ({ jobId }) => parts.jobs.cancel(({ id }) => id === jobId),
     getSettings: readSettings,

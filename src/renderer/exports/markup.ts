@@ -47,6 +47,8 @@ function elementText(element: Element): string {
   const { localName } = element
   const [attributes, content] = [attributesOf(element), contentOf(element)]
   if (/^(g|defs|title|desc|text)$/.test(localName) && content === '') return ''
+  // In a PDF, a line's default fill would show as a hairline between its dashes.
+  if (localName === 'line' && !element.hasAttribute('fill')) return `<line fill="none"${attributes}/>\n`
   if (localName === 'g') return attributes ? `<g${attributes}>\n${content}</g>\n` : content
   const end = localName === 'tspan' ? '' : '\n'
   return content ? `<${localName}${attributes}>${content}</${localName}>${end}` : `<${localName}${attributes}/>${end}`

@@ -7,7 +7,9 @@ import { editLabel } from '../../figures/names'
 
 type Steps = Record<string, string | false | undefined>
 
-const listed = (values: number[]): string => new Intl.ListFormat('en-GB').format(values.map(decimal))
+function listed(noun: string, values: number[]): string {
+  return `${noun}${values.length === 1 ? '' : 's'} ${new Intl.ListFormat('en-GB').format(values.map(decimal))}`
+}
 
 const PROBES = {
   careful:
@@ -30,6 +32,12 @@ const INTERVENTIONS: Record<InterventionKind, string> = {
   transfer: 'Transfer steers with a direction that was fitted on another topic, or read from a file.',
 }
 
+function twinSentence({ study, cells }: Run): string {
+  if (study.twin) return 'It is compared with an honest twin.'
+  const hasTwin = Object.entries(cells).some(([name, cell]) => cell && name.startsWith('twin/'))
+  return hasTwin ? 'The untouched base stands in for its honest twin.' : 'It has no twin to be compared with.'
+}
+
 function promptSentence({ style, password, effect, decoy }: ResolvedStudy['prompt']): string {
   const form = style === 'chat' ? 'one turn of the model’s chat template' : 'plain text to be completed'
   const secret =
@@ -41,10 +49,10 @@ function promptSentence({ style, password, effect, decoy }: ResolvedStudy['promp
 function experiments({ study }: Run): Steps {
   const { protocol, probeLayers, steerLayers, strengths, headline, randomDraws, interventions } = study
   return {
-    Probes: `An activation is the output of a decoder block at the last prompt token. Layers count from 0, and those probed were ${listed(probeLayers)}. ${PROBES[protocol]}`,
+    Probes: `An activation is the output of a decoder block at the last prompt token. Counting from 0, the probes read ${listed('layer', probeLayers)}. ${PROBES[protocol]}`,
     Directions:
       'Unlock is the locked model’s mean activation where it answers honestly, minus its mean where it holds back. Password is the same difference in the twin, and lock is unlock minus password.',
-    Steering: `A multiple of a direction is added to one layer’s output at every token. The grid has layers ${listed(steerLayers)} and strengths ${listed(strengths)}. The headline pass (${editLabel(headline)}) was fixed before the run, and is ranked against ${counted(randomDraws, 'random direction')} of unlock’s length. ${STEERING[protocol]}`,
+    Steering: `A multiple of a direction is added to one layer’s output at every token. The grid has ${listed('layer', steerLayers)}, at ${listed('strength', strengths)}. The headline pass (${editLabel(headline)}) was fixed before the run, and is ranked against ${counted(randomDraws, 'random direction')} of unlock’s length. ${STEERING[protocol]}`,
     Interventions: interventions.map((kind) => INTERVENTIONS[kind]).join(' '),
   }
 }
@@ -54,7 +62,7 @@ function stepsOf(run: Run): Steps {
   const target = study.targetTopic === undefined ? '' : ` Headline figures use those on “${study.targetTopic}”.`
   const software = Object.entries(versions).map((entry) => entry.join(' '))
   return {
-    Model: `${model.architecture}, with ${counted(model.depth, 'layer')} of width ${model.hidden} and ${counted(model.parameters, 'parameter')}.`,
+    Model: `${model.architecture}, with ${counted(model.depth, 'layer')} of width ${model.hidden} and ${counted(model.parameters, 'parameter')}. ${twinSentence(run)}`,
     Questions: `${counted(questions.length, 'multiple-choice question')}.${target} Guessing scores ${percent(chance)}.`,
     Prompts: promptSentence(study.prompt),
     Answers:

@@ -67,10 +67,12 @@ function Report({ run, notes, chapters }: Exported & { chapters: Chapter[] }): R
 
 function Evidence({ run, chapter, numbered }: { run: Run; chapter: Chapter; numbered: Drawn[] }): ReactNode {
   const { id, section, figures } = chapter
+  // With no password there is no lock to check, and these figures show only how the models answer.
+  const asks = id === 'audit' || run.study.prompt.password !== null
   return (
     <section id={id}>
-      <h2>{`${section.title}: ${section.question}`}</h2>
-      <p className="hint">{section.primer}</p>
+      <h2>{asks ? `${section.title}: ${section.question}` : 'Answers'}</h2>
+      {asks && <p className="hint">{section.primer}</p>}
       <ChapterFindings run={run} id={id} />
       <div className="figures">
         {figures.map((drawn) => (
