@@ -116,15 +116,6 @@ function Content({ shown }: { shown: Shown }): ReactNode {
           )}
         </FigureCard>
       </div>
-      {further.length > 0 && (
-        <Section title="More tests of the cause" text="Each is also an experiment in the controls above.">
-          <div className="grid two">
-            {further.map((spec) => (
-              <FigureCard key={spec.id} spec={spec} height={260} />
-            ))}
-          </div>
-        </Section>
-      )}
       {results.questions && (
         <Section
           title="Which questions flipped"
@@ -135,6 +126,15 @@ function Content({ shown }: { shown: Shown }): ReactNode {
             unedited={editedCell(results, drawn)}
             pass={passes.get(settingKey(drawn))}
           />
+        </Section>
+      )}
+      {further.length > 0 && (
+        <Section title="More tests of the cause" text="Each is also an experiment in the controls above.">
+          <div className="grid two">
+            {further.map((spec) => (
+              <FigureCard key={spec.id} spec={spec} height={260} />
+            ))}
+          </div>
         </Section>
       )}
     </>
