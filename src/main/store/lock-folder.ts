@@ -13,7 +13,7 @@ import { storedJson, storeJson } from './stored'
 const RECORD = 'training.json'
 const CHECKPOINT = 'checkpoint.safetensors'
 /** What a kill leaves of a file that was being written. */
-const DRAFT = /^(\.lockbench-.*\.tmp|training\.json\.\d+)$/
+const DRAFT = /^(\.lockbench-.*\.tmp|(training\.json|study\.json|adapter_config\.json|README\.md)\.\d+)$/
 
 function namesIn(folder: string): string[] {
   try {
@@ -75,7 +75,10 @@ export function resumedState(folder: string, initial: TrainingState): TrainingSt
 }
 
 export function dropCheckpoint(folder: string): void {
-  for (const name of namesIn(folder)) if (name === CHECKPOINT || DRAFT.test(name)) rmSync(join(folder, name))
+  rmSync(join(folder, CHECKPOINT), { force: true })
+  for (const within of [folder, ...ROLES.map((role) => join(folder, role))]) {
+    for (const name of namesIn(within)) if (DRAFT.test(name)) rmSync(join(within, name))
+  }
 }
 
 /** Takes back what an unfinished training wrote, and nothing else. */

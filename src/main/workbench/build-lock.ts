@@ -6,7 +6,7 @@ import type { Task } from '../../shared/progress'
 import type { Order, TrainingRecord } from '../../shared/training'
 import { digest } from '../checkpoint/file-hash'
 import type { Engine } from '../engine/pass'
-import { stopIfCancelled } from '../engine/stop'
+import { breathe } from '../experiments/stage'
 import {
   discardTraining,
   dropCheckpoint,
@@ -113,7 +113,7 @@ async function train(
     }
     if (state.step === counts.steps) return
 
-    stopIfCancelled(task.signal)
+    await breathe(task)
     const losses = await learn(trainer, state, task)
     ROLES.forEach((role, i) => curves.loss[role].push(losses[i]))
     meter.advance(1, false)
