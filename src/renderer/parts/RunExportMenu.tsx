@@ -1,6 +1,7 @@
 // The toolbar's menu of what can be saved of the shown run.
 import { Share } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
+import { createPortal } from 'react-dom'
 import { activationsName, directionsName } from '../../shared/exports'
 import { cellsOf } from '../figures/cells'
 import { exportFigures, exportReport, exportRun } from '../state/exports'
@@ -29,14 +30,16 @@ function TensorsDialog({ kind, own, onClose }: { kind: Tensors; own: OwnRun; onC
       ? workbench.save(directionsName(layer), { kind, ...ids, layer })
       : workbench.save(activationsName(cell, layer), { kind, ...ids, layer, cell })
   const layers = Array.from({ length: run.model.depth }, (_, layer) => [layer, String(layer)] as const)
-  return (
+  // Outside the toolbar, whose styles it would inherit.
+  return createPortal(
     <Dialog title={`Export ${kind}`} confirm="Export" onConfirm={() => attempt(save())} onClose={onClose}>
       <p className="hint">{HINTS[kind]}</p>
       <Select label="Layer" value={layer} options={layers} onChange={setLayer} />
       {kind === 'activations' && (
         <Select label="Cell" value={cell} options={cells.map(({ key, name }) => [key, name])} onChange={setCell} />
       )}
-    </Dialog>
+    </Dialog>,
+    document.body,
   )
 }
 
