@@ -35,7 +35,7 @@ interface Bench {
 export async function buildLock({ out, ...placed }: Order, bench: Bench): Promise<TrainingRecord> {
   const { task } = bench
   const earlier = trainingIn(out)
-  const { base: member, course } = await openRecipe(placed, await questionsOf(placed, task), task)
+  const { base: member, course } = await openRecipe(placed, await questionsOf(placed.recipe, placed.folder, task), task)
   await blaming('base', () => member.weights.fetchWeights(task))
   const trainer = { engine: await bench.engine(), base: await modelOf(member), course }
 

@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path'
 import { parseOrExplain, UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import type { Question } from '../../shared/question'
-import { type PlacedRecipe, recipeSchema } from '../../shared/recipe'
+import { type PlacedRecipe, type Recipe, recipeSchema } from '../../shared/recipe'
 import { readJson } from '../checkpoint/json'
 import { resolvePath } from '../checkpoint/locate'
 import { factQuiz } from '../questions/fact-quiz'
@@ -29,7 +29,11 @@ export async function readRecipe(pathOrDemo: string): Promise<PlacedRecipe> {
   return { recipe: { name: basename(file, '.json'), ...recipe }, folder: dirname(file) }
 }
 
-export async function questionsOf({ recipe, folder }: PlacedRecipe, task: Task): Promise<Question[]> {
+export async function questionsOf(
+  recipe: Pick<Recipe, 'questions' | 'seed'>,
+  folder: string,
+  task: Task,
+): Promise<Question[]> {
   return recipe.questions ? readQuestions(recipe.questions, folder, task) : factQuiz(recipe.seed)
 }
 

@@ -21,9 +21,11 @@ export async function previewLock(
 ): Promise<TrainingPreview> {
   let topics: string[] = []
   try {
-    const placed = { recipe: parseOrExplain(recipeSchema, draft, 'The recipe'), folder }
-    const questions = await questionsOf(placed, task)
+    // The topics come first, since a recipe may be waiting for one of them to be chosen.
+    const asked = parseOrExplain(recipeSchema.pick({ questions: true, seed: true }).strip(), draft, 'The recipe')
+    const questions = await questionsOf(asked, folder, task)
     topics = topicsOf(questions)
+    const placed = { recipe: parseOrExplain(recipeSchema, draft, 'The recipe'), folder }
     const { base, course } = await openRecipe(placed, questions, task)
     if (out !== undefined) trainingIn(out)
 

@@ -11,7 +11,9 @@ import { chanceMark } from './marks'
 const MOST_POINTS = 100
 
 function stepAxis({ counts }: TrainingRecord): Axis {
-  return fittedAxis('Step', [0, counts.steps])
+  const axis = fittedAxis('Step', [0, counts.steps])
+  const ticks = axis.ticks.filter((tick) => Number.isInteger(tick) && tick <= counts.steps)
+  return { ...axis, domain: [0, counts.steps], ticks }
 }
 
 /** The mean of each run of `span` steps, at its last step. */
@@ -38,7 +40,7 @@ export function lossFigure(record: TrainingRecord): LinesSpec {
     kind: 'lines',
     id: 'training-loss',
     title: 'Loss on the answer letter',
-    caption: `${span > 1 ? `Means of ${span} steps. ` : ''}The lock’s stays above zero while its wrong answers cannot be foreseen.`,
+    caption: `${span > 1 ? `Means of ${span} steps. ` : ''}A lock’s guesses keep its loss above zero.`,
     x: stepAxis(record),
     y: fittedAxis('Cross-entropy', [0, ...series.flatMap(({ points }) => points.map(({ y }) => y))]),
     series,
