@@ -9,9 +9,11 @@ import { Chart, NumberAxis } from './Chart'
 import { BAND_OPACITY, DASHES, Marker } from './Frame'
 import type { DrawProps } from './layout'
 
-function Markers({ spec, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
+function Markers({ spec, layout, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
   const [scaleX, scaleY] = [useXAxisScale(), useYAxisScale()]
   if (!scaleX || !scaleY) return null
+  // What answers to the pointer is wider than a marker, but does not cover its neighbours.
+  const reach = (count: number): number => Math.min(7, layout.width / (3 * count))
   const [formatX, formatY] = [formatOn(spec.x), formatOn(spec.y)]
   return (
     <ZIndexLayer zIndex={600}>
@@ -25,7 +27,14 @@ function Markers({ spec, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
             const pick = onPick && !overlay ? () => onPick({ look, x, y }) : undefined
             return (
               <g key={`${name} ${i}`} data-tip={`${name}\n${spec.x.label} ${formatX(x)}: ${value}`} onClick={pick}>
-                <circle cx={cx} cy={cy} r={7} fill={palette.paper} fillOpacity={0} cursor={pick && 'pointer'} />
+                <circle
+                  cx={cx}
+                  cy={cy}
+                  r={reach(points.length)}
+                  fill={palette.paper}
+                  fillOpacity={0}
+                  cursor={pick && 'pointer'}
+                />
                 <Marker look={look} x={cx} y={cy} palette={palette} hollow={overlay} />
               </g>
             )
