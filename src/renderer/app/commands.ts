@@ -34,7 +34,7 @@ async function chooseAndOpen(): Promise<void> {
   picker.click()
 }
 
-const ACTIONS: Partial<Record<CommandId, Action>> = {
+const ACTIONS: Record<CommandId, Action> = {
   settings: () => showDialog({ name: 'settings' }),
   'new-session': () => goTo({ kind: 'start' }),
   'build-lock': () => goTo({ kind: 'build' }),
@@ -57,7 +57,7 @@ const ACTIONS: Partial<Record<CommandId, Action>> = {
 }
 
 export function perform(id: CommandId): void {
-  attempt(Promise.resolve(ACTIONS[id]?.()))
+  attempt(Promise.resolve(ACTIONS[id]()))
 }
 
 function shortcutOf({ metaKey, ctrlKey, shiftKey, altKey, key }: KeyboardEvent): string {
