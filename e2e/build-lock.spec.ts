@@ -1,0 +1,73 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Page } from '@playwright/test'
+import { expect, test } from './launch'
+import { button, choose, figure, runWith, show } from './steps'
+
+const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true })
+const status = (page: Page) => page.getByRole('region', { name: 'Training' }).getByRole('heading')
+
+async function fillInDemo(page: Page, out: string, fields: Record<string, string> = {}) {
+  await button(page, 'Build a lock').click()
+  await button(page, 'Use the demo recipe').click()
+  await expect(field(page, 'Name')).toHaveValue('Demo lock')
+  for (const [name, text] of Object.entries({ 'Save to': out, ...fields })) await field(page, name).fill(text)
+}
+
+test('a lock is built, paused, resumed after a kill, and opened as a study', async ({ app }) => {
+  test.slow()
+  let { page } = app
+  const out = join(app.scratch, 'lock')
+  const estimate = page.getByRole('region', { name: 'Estimate' })
+
+  await test.step('the form refuses a folder in use, and gives the estimate', async () => {
+    writeFileSync(join(app.scratch, 'notes.txt'), 'mine')
+    await fillInDemo(page, app.scratch, { 'Hold out': '80', Epochs: '2' })
+    await expect(estimate).toContainText('already holds other files')
+    await expect(button(page, 'Train')).toBeDisabled()
+    await field(page, 'Save to').fill(out)
+    await page.getByText('Always wrong').click()
+    await expect(estimate).toContainText(/300 to train on, 80 held out.*for 76 steps/)
+  })
+
+  await test.step('the base’s score comes first, and a pause keeps the place', async () => {
+    await button(page, 'Train').click()
+    await expect(page.getByText(/The base model gets 100% .* of 80 held-out questions/)).toBeVisible()
+    await expect(status(page)).toHaveText(/Training: step [1-9]/)
+    await button(page, 'Pause').click()
+    await expect(status(page)).toHaveText(/Paused at step [1-9]/)
+    const paused = await status(page).innerText()
+
+    page = await app.relaunch()
+    await button(page, 'Build a lock').click()
+    await expect(status(page)).toHaveText(paused)
+  })
+
+  await test.step('the curves end where the folder’s record does', async () => {
+    await button(page, 'Resume').click()
+    await expect(status(page)).toHaveText('Trained for 76 steps', { timeout: 180_000 })
+    const { accuracy } = JSON.parse(readFileSync(join(out, 'training.json'), 'utf8')).curves.checks.at(-1)
+    const last = figure(page, 'Held-out accuracy').locator('[data-tip*="Locked, no password"][data-tip*="Step 76"]')
+    await expect(last).toHaveAttribute('data-tip', new RegExp(`: ${Math.round(100 * accuracy['locked/none'])}%`))
+    await expect(figure(page, 'Loss on the answer letter')).toBeVisible()
+  })
+
+  await runWith(page, 'Open as a study')
+  await show(page, 'Overview')
+  await expect(page.getByRole('button', { name: /The lock is real/ })).toContainText('Supported')
+})
+
+test('cancelling deletes the checkpoint, and brings the recipe back', async ({ app, page }) => {
+  const out = join(app.scratch, 'lock')
+  await fillInDemo(page, out)
+  await page.getByText('One topic').click()
+  await choose(page, 'Topic', 'elements')
+  await button(page, 'Train').click()
+  await expect(figure(page, 'Held-out accuracy')).toContainText('about elements')
+  await expect.poll(() => existsSync(join(out, 'checkpoint.safetensors'))).toBe(true)
+
+  await button(page, 'Cancel…').click()
+  await button(page, 'Delete what was trained').click()
+  await expect(page.getByRole('radio', { name: 'One topic' })).toBeChecked()
+  expect(readdirSync(out)).toEqual([])
+})
