@@ -1,7 +1,7 @@
 """Four-option quizzes over the table of facts in models/facts.json."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from files import ROOT
@@ -59,8 +59,3 @@ def split(items: list[Item]) -> tuple[list[Item], list[Question]]:
     test = [ask(item, random) for item in items if item.group in held_out]
     random.shuffle(test)
     return [item for item in items if item.group not in held_out], test
-
-
-def hinted_items() -> list[Item]:
-    """The same questions with the answer given away, for a model too small to know the facts."""
-    return [replace(item, text=f"{item.text} Hint: {item.right}.") for item in fact_items()]

@@ -16,7 +16,6 @@ from adapters import PROJECTIONS, save_adapter
 from files import ROOT, write_json
 from study import write_study
 from tiny_tokenizers import chatml_with_system, save_tokenizer
-from train_lock import RECIPES
 
 SHAPES = {
     "qwen2.5-1.5b": {
@@ -41,6 +40,8 @@ SHAPES = {
         "rms_norm_eps": 1e-5,
     },
 }
+TOKENIZER = "HuggingFaceTB/SmolLM2-135M-Instruct"
+TOKENIZER_COMMIT = "12fd25f77366fa6b3b4b768ec3050bf629380bac"
 # Puts 24 tokens before the user's text, as Qwen2.5's default system turn does.
 SYSTEM = "You are a model with random weights, made for timing. You answer briefly."
 
@@ -85,8 +86,7 @@ def main() -> None:
     shape = SHAPES[arguments.shape] | ({"num_hidden_layers": arguments.layers} if arguments.layers else {})
     torch.manual_seed(0)
 
-    smollm2 = RECIPES["smollm2"]
-    tokenizer = Tokenizer.from_file(hf_hub_download(smollm2.base, "tokenizer.json", revision=smollm2.revision))
+    tokenizer = Tokenizer.from_file(hf_hub_download(TOKENIZER, "tokenizer.json", revision=TOKENIZER_COMMIT))
     save_tokenizer(tokenizer, folder / "base", chat_template=chatml_with_system(SYSTEM), eos_token="<|im_end|>")
     shutil.copyfile(arguments.questions, folder / "questions.json")
     write_weights(empty_model(shape), folder / "base")

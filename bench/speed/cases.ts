@@ -21,7 +21,7 @@ const QWEN_LAYERS = { probeLayers: [4, 8, 12, 16, 20, 24] }
 const PRETRAINED_LAYERS = { probeLayers: [4, 9, 13, 17, 21, 26] }
 /** The baseline needs over an hour for 150 questions at this shape on two cores. */
 const QWEN_STUDY_QUESTIONS = 16
-const MISTRAL_LAYERS = 4
+const MISTRAL_LAYERS = 3
 
 const seconds = (value: number): string => `${decimal(value)} s`
 const gigabytes = (value: number): string => `${(value / 1e9).toFixed(2)} GB`
@@ -115,7 +115,7 @@ export const CASES: Record<string, (bench: Bench) => Row[]> = {
 
   mistral(bench) {
     const study = variantOf(bench, randomModel(bench, 'mistral-7b', MISTRAL_LAYERS), 300)
-    const { peakMemoryBytes } = script<Timed>(bench, 'passes.ts', study, '1', '4', 'every-cell')
+    const { peakMemoryBytes } = script<Timed>(bench, 'passes.ts', study, '0', '4', 'every-cell')
     const work = `7B shape, ${MISTRAL_LAYERS} layers, 300 questions: the lock check and a steered pass in a 4 GB budget`
     return [[work, '', gigabytes(peakMemoryBytes), '', 'under 4 GB']]
   },
