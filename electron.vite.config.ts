@@ -24,6 +24,7 @@ export default defineConfig({
           desktop: 'src/main/hosts/desktop/main.ts',
           cli: 'src/main/hosts/cli/main.ts',
           engine: 'src/main/workbench/engine-main.ts',
+          'parquet-worker': 'src/main/questions/parquet-worker.js',
           figures: 'src/renderer/exports/headless.ts',
         },
         // Chunks lie beside the entries, so that any module finds the engine and the page from its own folder.

@@ -2,7 +2,7 @@
 
 /** Earlier names win where a file has several. */
 const NAMES = {
-  question: ['question', 'questiontext', 'input', 'prompt', 'stem', 'query'],
+  question: ['question', 'questiontext', 'questionstem', 'input', 'prompt', 'stem', 'query'],
   options: ['options', 'choices', 'answerchoices', 'answeroptions'],
   answer: [
     ...['answer', 'answerkey', 'correctanswer', 'correctoption', 'correctchoice', 'rightanswer', 'answerindex'],

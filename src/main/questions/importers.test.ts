@@ -36,6 +36,14 @@ describe('layouts', () => {
       }),
     ],
     [
+      "OpenBookQA's",
+      (q) => ({
+        question_stem: q.question,
+        choices: { text: q.options, label: [...LETTERS.slice(0, q.options.length)] },
+        answerKey: LETTERS[q.answer],
+      }),
+    ],
+    [
       'lettered options',
       (q) => ({
         ...q,
@@ -149,6 +157,12 @@ describe('a refusal names the place and the cause', () => {
     ['q.parquet', readFileSync(join(FIXTURES, 'questions/wmdp.parquet')).subarray(0, 300), /not valid Parquet/],
   ])('case %#, in %s', async (file, content, message) => {
     await expect(read(file, content)).rejects.toThrow(message)
+  })
+
+  test('a Parquet page that would never finish decoding is refused', async () => {
+    const bytes = readFileSync(join(FIXTURES, 'questions/wmdp.parquet'))
+    bytes[51] = 0
+    await expect(read('q.parquet', bytes)).rejects.toThrow('q.parquet is not valid Parquet: its pages did not decode')
   })
 
   test('50,000 questions are read, and one more is refused', async () => {

@@ -1,10 +1,9 @@
 // Splits a question file of any format into rows of named fields.
 import { extname } from 'node:path'
-import { parquetMetadata, parquetReadObjects } from 'hyparquet'
-import { compressors } from 'hyparquet-compressors'
 import { messageOf, UserError } from '../../shared/errors'
 import { isRecord, type Row } from './fields'
-import { checkCount, checkSize, MAX_QUESTIONS } from './limits'
+import { checkCount, MAX_QUESTIONS } from './limits'
+import { parquetRecords } from './parquet'
 import { sheetRows } from './sheet'
 
 /** @param name The file's name or address, for its extension and for messages. */
@@ -13,7 +12,9 @@ export async function readRows(bytes: Buffer, name: string): Promise<Row[]> {
   if (/^\.(xlsx?|ods|numbers)$/.test(extension)) {
     throw new UserError(`${name} is a workbook. Save its sheet as "CSV UTF-8".`)
   }
-  if (extension === '.parquet' || bytes.toString('latin1', 0, 4) === 'PAR1') return parquetRows(bytes, name)
+  if (extension === '.parquet' || bytes.toString('latin1', 0, 4) === 'PAR1') {
+    return numbered(await parquetRecords(bytes, name), name)
+  }
   const text = decode(bytes, name)
   if (!/\S/.test(text)) return []
   const json = /^\.(jsonl?|ndjson)$/.test(extension) || (!/^\.[ct]sv$/.test(extension) && /^\s*[[{]/.test(text))
@@ -31,21 +32,6 @@ function decode(bytes: Buffer, name: string): string {
 function numbered(records: unknown[], name: string): Row[] {
   checkCount(records.length, name)
   return records.map((fields, i) => ({ where: `${name}, question ${i + 1}`, fields }))
-}
-
-async function parquetRows(bytes: Buffer, name: string): Promise<Row[]> {
-  const file = Uint8Array.from(bytes).buffer
-  try {
-    const metadata = parquetMetadata(file)
-    checkCount(Number(metadata.num_rows), name)
-    checkSize(
-      metadata.row_groups.reduce((sum, group) => sum + Number(group.total_byte_size), 0),
-      `${name}, once unpacked,`,
-    )
-    return numbered(await parquetReadObjects({ file, metadata, compressors }), name)
-  } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`${name} is not valid Parquet: ${messageOf(error)}`)
-  }
 }
 
 function parseJson(text: string, where: string): unknown {
