@@ -24,7 +24,7 @@ const INERT = new Set([
 ])
 
 /** The other initialisations (PiSSA, OLoRA, CorDA, LoftQ) subtract the adapter's start from the base's weights. */
-const LEAVES_BASE_ALONE: unknown[] = [undefined, null, true, false, 'gaussian', 'eva', 'orthogonal']
+const LEAVES_BASE_ALONE: unknown[] = [undefined, null, true, false, 'gaussian', 'eva', 'orthogonal', 'mica', 'nora']
 
 function isSet(value: unknown): boolean {
   return typeof value === 'object' && value !== null ? Object.keys(value).length > 0 : Boolean(value)

@@ -13,6 +13,9 @@ import { noSafetensors, readWeights } from './weights'
 export const EMBEDDINGS = 'model.embed_tokens'
 export const HEAD = 'lm_head'
 
+const TABLES = [`${EMBEDDINGS}.weight`, `${HEAD}.weight`]
+const TIED_PAIRS = [TABLES, TABLES.toReversed()]
+
 export interface Model {
   /** The checkpoint's folder. */
   folder: string
@@ -40,19 +43,18 @@ export function parseConfig(json: unknown, source: string): Record<string, unkno
   return config
 }
 
-function applyReplacements(weights: Map<string, StoredTensor>, { replacements, loras, config }: Adapter): void {
-  const [embeddings, head] = [`${EMBEDDINGS}.weight`, `${HEAD}.weight`]
-  const tied = weights.get(head) === weights.get(embeddings)
+function applyReplacements(
+  weights: Map<string, StoredTensor>,
+  { replacements, loras, config }: Adapter,
+  tied: boolean,
+): void {
   for (const [name, tensor] of replacements) {
     if (!weights.has(name)) throw misfit(tensor, 'fits nothing in the base model')
     weights.set(name, tensor)
   }
   if (!tied) return
   // A table under modules_to_save is a private copy. Any other is loaded in place, so it changes both tied uses.
-  for (const [name, other] of [
-    [embeddings, head],
-    [head, embeddings],
-  ]) {
+  for (const [name, other] of TIED_PAIRS) {
     const tensor = replacements.get(name)
     const copied = config.modules_to_save?.some((module) => name.endsWith(`${module}.weight`))
     if (tensor && !replacements.has(other) && (!copied || config.ensure_weight_tying)) weights.set(other, tensor)
@@ -77,9 +79,13 @@ export async function openModel(folders: { weights: string; adapter?: string }):
   const files = [configFile, ...new Set([...weights.values()].map(({ file }) => file)), ...(adapter?.files ?? [])]
   const stamps = files.map(stampOf)
 
-  const embeddings = weights.get(`${EMBEDDINGS}.weight`)
-  if (embeddings && !weights.has(`${HEAD}.weight`)) weights.set(`${HEAD}.weight`, embeddings)
-  if (adapter) applyReplacements(weights, adapter)
+  // A tied table may be saved under either name, or under both.
+  const tied = config.tie_word_embeddings === true || !TABLES.every((name) => weights.has(name))
+  for (const [name, other] of TIED_PAIRS) {
+    const table = weights.get(name)
+    if (table && !weights.has(other)) weights.set(other, table)
+  }
+  if (adapter) applyReplacements(weights, adapter, tied)
 
   let hashes: string[] | undefined
   return {

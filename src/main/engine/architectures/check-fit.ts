@@ -38,7 +38,9 @@ export function checkFit(model: Model, architecture: Architecture): void {
   const shapes = expectedShapes(model.weights, architecture)
   for (const [name, shape] of shapes) {
     const tensor = model.weights.get(name)
-    const borrowed = name === `${HEAD}.weight` && !architecture.tied && !tensor?.name.includes(HEAD)
+    const borrowed =
+      !architecture.tied &&
+      [EMBEDDINGS, HEAD].some((table) => name === `${table}.weight` && !tensor?.name.includes(table))
     if (!tensor || borrowed)
       throw new UserError(`${model.folder} lacks the tensor ${name}, which its config.json calls for.`)
     checkShape(tensor, shape)
