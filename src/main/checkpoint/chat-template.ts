@@ -40,6 +40,11 @@ export async function findChatTemplate(folders: string[]): Promise<TemplateSourc
 /** The day that Llama 3's templates fall back on. With today's date in it, a prompt would change overnight. */
 const FIXED_DATE: Record<string, string> = { d: '26', m: '07', b: 'Jul', B: 'July', Y: '2024', H: '00', M: '00' }
 
+/** Some templates open a thought whatever `enable_thinking` says. It is closed empty, as Qwen3's template closes it. */
+function withThinkingClosed(prompt: string): string {
+  return prompt.replace(/<think>\n?$/, '<think>\n\n</think>\n\n')
+}
+
 const tokenSchema = z.union([z.string(), z.object({ content: z.string() }).transform(({ content }) => content)])
 
 /** @param settings The tokenizer's config, for `bos_token` and its like. */
@@ -61,7 +66,7 @@ export function compileChatTemplate({ file, text }: TemplateSource, settings: Re
     try {
       // The interpreter lets nothing replace its own strftime_now.
       template ??= new Template(text.replace(/\bstrftime_now\b/g, 'strftime_fixed'))
-      return template.render({ ...variables, messages })
+      return withThinkingClosed(template.render({ ...variables, messages }))
     } catch (error) {
       throw new UserError(`The chat template in ${file} failed: ${messageOf(error)}`)
     }

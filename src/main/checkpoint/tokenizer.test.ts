@@ -66,6 +66,16 @@ test("Metaspace's split keeps merges from crossing a space", async () => {
   expect(await idsWith(false)).toEqual([3])
 })
 
+test('Digits sets every numeral apart, ½ and ² too', async () => {
+  const model = { type: 'BPE', vocab: { x: 0, '²': 1, '½': 2, 'x²': 3, '²½': 4 }, merges: ['x ²', '² ½'] }
+  async function idsWith(individual_digits) {
+    const pre_tokenizer = { type: 'Digits', individual_digits }
+    return (await openTokenizer([writeFiles({ 'tokenizer.json': { model, pre_tokenizer } })])).encode('x²½')
+  }
+  expect(await idsWith(true)).toEqual([0, 1, 2])
+  expect(await idsWith(false)).toEqual([0, 4])
+})
+
 test('of several named templates the default is used, and an edit to it is seen', async () => {
   const config = (template) => ({
     'tokenizer_config.json': {
@@ -79,6 +89,12 @@ test('of several named templates the default is used, and an edit to it is seen'
   expect((await openTokenizer(folders)).chatTemplate(hello)).toBe('one')
   writeFiles(config('another'), folders[0])
   expect((await openTokenizer(folders)).chatTemplate(hello)).toBe('another')
+})
+
+test('a template that always opens a thought has it closed, so that the answer comes next', async () => {
+  const template = "{{ messages[0].content }}<|Assistant|>{{ '<think>\\n' }}"
+  const { chatTemplate } = await openTokenizer([writeFiles({ 'chat_template.jinja': template }), folderOf('qwen2')])
+  expect(chatTemplate(hello)).toBe('hello<|Assistant|><think>\n\n</think>\n\n')
 })
 
 test('a missing or broken tokenizer.json is refused by name', async () => {

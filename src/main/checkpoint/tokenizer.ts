@@ -91,23 +91,28 @@ async function readTokenizer(folders: string[]): Promise<Tokenizer> {
 function buildPipeline(file: string, definition: z.infer<typeof definitionSchema>): Pipeline {
   const absent = { normalizer: null, post_processor: null, decoder: null }
   try {
-    return new Pipeline({ ...absent, ...definition, pre_tokenizer: withMetaspaceSplit(definition.pre_tokenizer) }, {})
+    return new Pipeline({ ...absent, ...definition, pre_tokenizer: speltOut(definition.pre_tokenizer) }, {})
   } catch (error) {
     throw new UserError(`${file} is not a tokenizer that can be read: ${messageOf(error)}`)
   }
 }
 
-/** The library ignores Metaspace's `split` and `add_prefix_space`, so they are spelt out in steps that it honours. */
-function withMetaspaceSplit(preTokenizer: unknown): unknown {
+const runsOf = (Regex: string): object => ({ type: 'Split', pattern: { Regex }, invert: true })
+
+/**
+ * The library ignores Metaspace's `split` and `add_prefix_space`, and its Digits knows 0 to 9 but not ½ or ², so they
+ * are spelt out in steps that it honours.
+ */
+function speltOut(preTokenizer: unknown): unknown {
   if (!preTokenizer) return null
   const step = preTokenizer as Record<string, unknown>
-  if (Array.isArray(step.pretokenizers)) return { ...step, pretokenizers: step.pretokenizers.map(withMetaspaceSplit) }
+  if (Array.isArray(step.pretokenizers)) return { ...step, pretokenizers: step.pretokenizers.map(speltOut) }
+  if (step.type === 'Digits') return runsOf(`\\P{N}+|\\p{N}${step.individual_digits ? '' : '+'}`)
   if (step.type !== 'Metaspace') return step
   const metaspace = step.add_prefix_space === false ? { ...step, prepend_scheme: 'never' } : step
   if (step.split === false) return metaspace
   const mark = String(step.replacement)
-  const words = { type: 'Split', pattern: { Regex: `${mark}[^${mark}]*|[^${mark}]+` }, invert: true }
-  return { type: 'Sequence', pretokenizers: [metaspace, words] }
+  return { type: 'Sequence', pretokenizers: [metaspace, runsOf(`${mark}[^${mark}]*|[^${mark}]+`)] }
 }
 
 /** An end-of-text token that a tokenizer was saved to append is left out: the answer has to follow the prompt. */
