@@ -13,7 +13,7 @@ export const questionSchema = z.strictObject({
 })
 export type Question = z.infer<typeof questionSchema>
 
-export const answerReadingSchema = z
+const answerReadingSchema = z
   .enum(['letter', 'from-0', 'from-1', 'text'])
   .describe('Whether an answer is a letter, a number counted from 0 or 1, or the text of the right option')
 export type AnswerReading = z.infer<typeof answerReadingSchema>

@@ -1,7 +1,7 @@
 // Finds the folder of a checkpoint or an adapter that a study names: on this machine, or in the hub's cache.
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { UserError } from '../../shared/errors'
 import type { Task } from '../../shared/progress'
 import type { FineTuneSource } from '../../shared/study'
@@ -29,7 +29,12 @@ export async function locate(named: FineTuneSource, studyFolder: string, task: T
   const path = resolvePath(source, studyFolder)
   if (!existsSync(path) && isHubId(source)) {
     const kind = 'adapter' in named ? 'adapter' : 'model'
-    return { source, ...(await locateOnHub({ id: source, kind, revision, subfolder }, task)) }
+    const snapshot = await locateOnHub({ id: source, kind, revision, subfolder }, task).catch((error: unknown) => {
+      // Where its first part is a folder here, the name is more likely a misspelt path than a hub id.
+      if (!(error instanceof UserError) || !existsSync(dirname(path))) throw error
+      throw new UserError(`The folder ${path} does not exist, so it was taken for a hub id. ${error.message}`)
+    })
+    return { source, ...snapshot }
   }
 
   const folder = resolve(path, subfolder)

@@ -5,7 +5,7 @@ import { UserError } from '../../shared/errors'
 import { unreadable } from './json'
 
 const MAX_HEADER_BYTES = 100e6
-export const BYTES_PER_VALUE = { F32: 4, F16: 2, BF16: 2 }
+const BYTES_PER_VALUE = { F32: 4, F16: 2, BF16: 2 }
 export type Dtype = keyof typeof BYTES_PER_VALUE
 
 export interface StoredTensor {

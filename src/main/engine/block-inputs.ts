@@ -12,7 +12,7 @@ export function normWeights(model: Model, module: string): Float32Array {
 }
 
 /** The inputs for one module's update, or for none. */
-export function updateInputs({ module, x, width }: ValueOf<'linear'>, update: LowRank | undefined): Feeds {
+function updateInputs({ module, x, width }: ValueOf<'linear'>, update: LowRank | undefined): Feeds {
   const { rank, a, b, gain } = update ?? { rank: 1, a: new Float32Array(x.width), b: new Float32Array(width) }
   return {
     [`${module}.a`]: floats(a, [rank, x.width]),

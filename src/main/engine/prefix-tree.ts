@@ -32,7 +32,7 @@ function sharedRows(previous: number[], tokens: number[]): number {
   return Math.min(commonPrefix(previous, tokens), previous.length - 1, tokens.length - 1)
 }
 
-export function growTree(prompts: Prompt[], members: number[]): Piece {
+function growTree(prompts: Prompt[], members: number[]): Piece {
   const [tokens, positions, parents, last]: number[][] = [[], [], [], []]
   const path: number[] = []
   members.forEach((member, i) => {

@@ -25,3 +25,10 @@ test('a link is written through, and stays a link', async () => {
   expect(readFileSync(target, 'utf8')).toBe('new')
   expect(lstatSync(link).isSymbolicLink()).toBe(true)
 })
+
+test('a private file that is written again stays private', async () => {
+  const path = join(scratchFolder(), 'run.json')
+  writeFileSync(path, 'old', { mode: 0o600 })
+  await writeOutput(path, ['new'])
+  expect(lstatSync(path).mode & 0o777).toBe(0o600)
+})

@@ -53,7 +53,9 @@ async function targetOf(path: string): Promise<{ target: string; isStream: boole
 async function replace(target: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {
   const draft = join(dirname(target), `.lockbench-${randomUUID()}.tmp`)
   try {
-    await pipeline(chunks, createWriteStream(draft, { flush: true }), { signal })
+    // A file that was private stays private.
+    const mode = statSync(target, { throwIfNoEntry: false })?.mode
+    await pipeline(chunks, createWriteStream(draft, { flush: true, mode }), { signal })
     await rename(draft, target)
   } finally {
     await rm(draft, { force: true })

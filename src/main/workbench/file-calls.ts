@@ -4,6 +4,7 @@ import { existsSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { Content, ResultOf } from '../../shared/contract'
+import { bytesOf } from '../../shared/number-blocks'
 import { homePath } from '../checkpoint/home'
 import { unreadable } from '../checkpoint/json'
 import { resolvePath } from '../checkpoint/locate'
@@ -83,7 +84,7 @@ async function chunksOf(parts: Parts, content: Content): Promise<Chunks> {
         'activations',
         { layer, cell },
         {
-          onPiece: ({ rows }) => chunks.push(new Uint8Array(rows.buffer)),
+          onPiece: ({ rows }) => chunks.push(bytesOf(rows)),
         },
       )
       return chunks

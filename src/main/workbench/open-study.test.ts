@@ -108,6 +108,12 @@ test.each([
   await expect(open(change())).rejects.toMatchObject({ field, message: expect.stringMatching(message) })
 })
 
+test('a misspelt folder that reads like a hub id is named as a folder', async () => {
+  vi.stubEnv('HF_HUB_OFFLINE', '1')
+  onTestFinished(() => vi.unstubAllEnvs())
+  await expect(open({ base: 'models/qwne2' })).rejects.toThrow(`${join(FIXTURES, 'models/qwne2')} does not exist`)
+})
+
 test('a study file is placed in its folder, and named after itself', async () => {
   const folder = writeFiles({ 'mine.json': `\uFEFF${JSON.stringify(STUDY)}`, 'trial/study.json': STUDY })
   expect(await readStudy(join(folder, 'mine.json'))).toMatchObject({ folder, study: { name: 'mine', seed: 0 } })
