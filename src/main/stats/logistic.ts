@@ -5,11 +5,16 @@
 // and a step for all of them is one matrix product.
 import { dot, fromRows, rowOf } from './matrix'
 import { type Classifier, factorise, moments } from './ridge'
-import { mean, range, sum } from './summaries'
+import { range, sum } from './summaries'
 
 /** On the squared, preconditioned gradient, relative to the errors that are left. */
 const TOLERANCE = 1e-12
 const MAX_STEPS = 20_000
+/**
+ * With few features, or repeated rows, some α give no weights at all. Unseen by the objective, they would grow at each
+ * step until they swamped the rest. Each row gets a feature of its own, too faint to matter, that makes them seen.
+ */
+const JITTER = 1e-9
 
 /** A point or a direction: α, the margins X·Xᵀ·α that it gives the training rows, and the intercept. */
 interface Point {
@@ -34,9 +39,11 @@ export const logisticClassifier: Classifier = function* (train, labels, test) {
   const penalty = 8 + sum(moments(train).scale.map((scale) => (scale > 0 ? scale ** -2 : 0))) / 100
   const ridge = yield* factorise(train, test, penalty, false)
   const fits = range(labels.rows).map((i) => start(rowOf(labels, i)))
-  for (let open = fits, step = 0; open.length > 0 && step < MAX_STEPS; step++) {
-    const gradients = fromRows(open.map(({ at, errors }) => centred(plus(at.duals, 1, errors))))
+  for (let open = fits, step = 0; open.length > 0; step++) {
+    if (step === MAX_STEPS) throw new Error('A logistic probe did not converge.')
+    const gradients = fromRows(open.map(({ at, errors }) => plus(at.duals, 1, errors)))
     const smoothed = yield* ridge.fitted(gradients)
+    for (let i = 0; i < smoothed.data.length; i++) smoothed.data[i] += JITTER * gradients.data[i]
     open = open.filter((fit, i) => descend(fit, rowOf(gradients, i), rowOf(smoothed, i), penalty))
     yield
   }
@@ -105,10 +112,4 @@ function plus(a: Float64Array, factor: number, b: Float64Array): Float64Array {
   const out = new Float64Array(a.length)
   for (let i = 0; i < a.length; i++) out[i] = a[i] + factor * b[i]
   return out
-}
-
-/** Centred features give no weights for a constant α, so rounding error could pile up there without bound. */
-function centred(values: Float64Array): Float64Array {
-  const centre = mean(values)
-  return values.map((value) => value - centre)
 }

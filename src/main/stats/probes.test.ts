@@ -13,7 +13,7 @@ import { seeded } from './random'
 import { ridgeClassifier } from './ridge'
 import { shuffleGroups, swapPairs } from './shuffles'
 import { finish } from './steps'
-import { percentileInterval, range } from './summaries'
+import { percentileInterval, range, sum } from './summaries'
 import { wordCounts } from './word-counts'
 
 const groupsOf = (ids) => groupBy(range(ids.length), (row) => ids[row])
@@ -46,6 +46,34 @@ describe.each(expected.probes)('features that are $name', ({ labels, groups, sca
   test('principal axes are PCA’s', () => {
     expect(largestError(finish(principalAxes(features)), want.components)).toBeLessThan(1e-3)
   })
+})
+
+test('the logistic probe zeroes its objective’s gradient, whatever the shape, scale, rank and separation', () => {
+  for (const seed of range(300)) {
+    const random = seeded(seed)
+    const [rows, width, distinct] = [20 + random.integer(100), [2, 16, 40, 130][seed % 4], 10 + random.integer(200)]
+    const [scale, shift] = [10 ** (3.5 * random.uniform() - 1.5), [0, 2, 5, 20][random.integer(4)]]
+    const labels = range(rows).map((row) => row % 2)
+    const features = labels.map((label, row) =>
+      seeded(seed, row % distinct)
+        .gaussians(width)
+        .map((value, i) => scale * (value + (i === 0 ? shift * label : 0))),
+    )
+    // Scores at the origin and at the unit vectors give the intercept and the weights.
+    const units = range(width + 1).map((axis) => Float32Array.from(range(width), (i) => Number(i + 1 === axis)))
+    const [intercept, ...scores] = finish(logisticClassifier(features, fromRows([labels]), units)).data
+    const weights = scores.map((score) => score - intercept)
+    const errors = features.map((row, i) => 1 / (1 + Math.exp(-intercept - dot(row, weights))) - labels[i])
+    const gradient = weights.map(
+      (weight, j) =>
+        weight / scale +
+        dot(
+          errors,
+          features.map((row) => row[j] / scale),
+        ),
+    )
+    expect(Math.hypot(sum(errors), ...gradient) / sum(errors.map(Math.abs)), `seed ${seed}`).toBeLessThan(1e-3)
+  }
 })
 
 describe('AUROC', () => {
