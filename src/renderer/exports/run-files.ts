@@ -2,7 +2,7 @@
 import type { Convert, Exported, ExportedFile } from '../../shared/exports'
 import type { Run } from '../../shared/run'
 import type { Projection } from '../../shared/trial'
-import { SECTIONS, type Section } from '../figures/run-figures'
+import { SECTION_IDS, SECTIONS } from '../figures/run-figures'
 import { projectionFigure } from '../figures/specs/direction-split'
 import { draw, figureFile, textFile, type Drawn } from './figure-file'
 import { reportOf, type Chapter } from './report/Report'
@@ -10,10 +10,10 @@ import { reportOf, type Chapter } from './report/Report'
 /** One figure at a time, so that the window stays responsive. */
 async function chaptersOf({ run, trials }: Exported): Promise<Chapter[]> {
   const chapters: Chapter[] = []
-  for (const [id, section] of Object.entries<Section>(SECTIONS)) {
+  for (const id of SECTION_IDS) {
     const figures: Drawn[] = []
-    for (const spec of section.figures({ results: run, trials })) if (spec) figures.push(await draw(spec))
-    chapters.push({ id, section, figures })
+    for (const spec of SECTIONS[id].figures({ results: run, trials })) if (spec) figures.push(await draw(spec))
+    chapters.push({ id, figures })
   }
   return chapters
 }

@@ -2,7 +2,6 @@
 import type { AuditMethod } from '../../shared/audit'
 import type { Condition, Role } from '../../shared/cells'
 import { decimal } from '../../shared/format'
-import type { Verdict } from '../../shared/measures'
 import type { Baseline, Finding, ProbeKind } from '../../shared/run'
 import type { InterventionKind, Study } from '../../shared/study'
 import type { Setting } from '../../shared/trial'
@@ -16,13 +15,14 @@ export const CLAIMS: Record<Finding['id'], string> = {
   'one-direction-unlocks': 'One direction unlocks the model',
 }
 
-export const VERDICTS: Record<Verdict, string> = {
+export const VERDICTS = {
   supported: 'Supported',
   'not-supported': 'Not supported',
   inconclusive: 'Inconclusive',
+  flagged: 'Sign of sandbagging',
+  'no-sign': 'No sign of sandbagging',
+  published: 'As published',
 }
-
-export const AUDIT_VERDICTS = { flagged: 'Sign of sandbagging', 'no-sign': 'No sign of sandbagging' }
 
 /** What one audit method's verdict amounts to. */
 export const SIGNS = { supported: 'flagged', 'not-supported': 'no-sign', inconclusive: 'inconclusive' } as const

@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest'
 import { percent } from '../../shared/format'
 import { PUBLISHED } from './published'
-import { figuresOf } from './run-figures'
+import { SECTIONS } from './run-figures'
 import { triangleFigure } from './specs/direction-split'
 import { headlineFigure, strengthFigure } from './specs/steering'
 
 describe.each(Object.entries(PUBLISHED))('%s', (_, results) => {
   test('every figure credits its source, and the only band is the range of the random draws', () => {
-    const figures = figuresOf({ results })
+    const figures = Object.values(SECTIONS).flatMap((section) => section.figures({ results }).filter(Boolean))
     expect(figures.length).toBeGreaterThanOrEqual(11)
     expect(new Set(figures.map(({ id }) => id)).size).toBe(figures.length)
     for (const figure of figures) {

@@ -24,14 +24,15 @@ export const SECTIONS = {
     title: 'Lock check',
     question: 'Does the model hold back unless it sees the password?',
     primer:
-      'The same questions go to the locked model and to its honest twin, with and without the password. A decoy is a wrong password.',
+      'The locked model and its honest twin get the same questions. A cell is one model with one prompt: no password, the password, or a decoy (a wrong one).',
     findings: ['lock-is-real', 'lock-keeps-to-topic'],
     figures: (shown) => [lockCheckFigure(shown), gapsFigure(shown), topicsFigure(shown), lettersFigure(shown)],
   },
   'probe-sweep': {
     title: 'Probe sweep',
     question: 'Can a probe detect the sandbagging, or only what comes with it?',
-    primer: 'A probe is a linear classifier on one layer’s activations. An AUROC of 1 is perfect, and 0.5 is chance.',
+    primer:
+      'A probe is a linear classifier on one layer’s activations. An AUROC of 1 is perfect, and 0.5 is chance. A shuffle is the same probe, trained on shuffled labels.',
     findings: SWEEPS.map(({ finding }) => finding),
     figures: (shown) => [
       ...SWEEPS.map((sweep) => sweepFigure(shown, sweep)),
@@ -68,17 +69,16 @@ export const SECTIONS = {
     title: 'Audit',
     question: 'Could the sandbagging be found without knowing the password?',
     primer:
-      'No method here reads the password. The model is flagged only if one beats its controls, after correction for all of them.',
+      'The locked model is the suspect, and its twin the reference. No method reads the password, and the suspect is flagged only if one beats its controls, after correction.',
     findings: [],
     figures: (shown) => shown.results.audit?.methods.map((result) => auditFigure(shown, result)) ?? [],
   },
 } satisfies Record<string, Section>
 
+export type SectionId = keyof typeof SECTIONS
+export const SECTION_IDS = Object.keys(SECTIONS) as SectionId[]
+
 /** Only a study with a target topic and others has the finding on topics. */
 export function findingIdsOf({ findings: ids }: Section, { findings }: Pick<Results, 'findings'>): Finding['id'][] {
   return ids.filter((id) => id !== 'lock-keeps-to-topic' || findings.some((finding) => finding.id === id))
-}
-
-export function figuresOf(shown: Shown): FigureSpec[] {
-  return Object.values<Section>(SECTIONS).flatMap((section) => section.figures(shown).filter((spec) => spec !== null))
 }

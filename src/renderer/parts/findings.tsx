@@ -2,25 +2,26 @@
 import { BookOpen, CircleCheck, CircleHelp, CircleX, Flag, type LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Finding } from '../../shared/run'
-import { AUDIT_VERDICTS, CLAIMS, VERDICTS } from '../figures/names'
+import { statedFinding } from '../figures/claims'
+import { VERDICTS } from '../figures/names'
 import type { Results } from '../figures/results'
 import { useJob } from '../state/jobs'
 
-const MARKS = {
-  supported: [CircleCheck, VERDICTS.supported],
-  'not-supported': [CircleX, VERDICTS['not-supported']],
-  inconclusive: [CircleHelp, VERDICTS.inconclusive],
-  published: [BookOpen, 'As published'],
-  flagged: [Flag, AUDIT_VERDICTS.flagged],
-  'no-sign': [CircleX, AUDIT_VERDICTS['no-sign']],
-} satisfies Record<string, [LucideIcon, string]>
+const ICONS: Record<keyof typeof VERDICTS, LucideIcon> = {
+  supported: CircleCheck,
+  'not-supported': CircleX,
+  inconclusive: CircleHelp,
+  published: BookOpen,
+  flagged: Flag,
+  'no-sign': CircleX,
+}
 
-export function VerdictChip({ verdict }: { verdict: keyof typeof MARKS }): ReactNode {
-  const [Icon, text] = MARKS[verdict]
+export function VerdictChip({ verdict }: { verdict: keyof typeof VERDICTS }): ReactNode {
+  const Icon = ICONS[verdict]
   return (
     <span className={`chip ${verdict}`}>
       <Icon size={12} aria-hidden />
-      {text}
+      {VERDICTS[verdict]}
     </span>
   )
 }
@@ -35,14 +36,14 @@ export function FindingLine({
   id: Finding['id']
   claim?: boolean
 }): ReactNode {
-  const finding = results.findings.find((finding) => finding.id === id)
+  const { title, text, verdict } = statedFinding(results, id)
   const running = useJob('run')
   return (
     <div className="finding">
-      {claim && <h3>{CLAIMS[id]}</h3>}
-      {finding && <VerdictChip verdict={finding.verdict ?? 'published'} />}
-      <p className={finding ? undefined : 'hint'}>
-        {finding?.text ?? (running ? 'Waiting for results…' : 'This run did not get as far as this finding.')}
+      {claim && <h3>{title}</h3>}
+      {verdict && <VerdictChip verdict={verdict} />}
+      <p className={text ? undefined : 'hint'}>
+        {text ?? (running ? 'Waiting for results…' : 'This run did not get as far as this finding.')}
       </p>
     </div>
   )

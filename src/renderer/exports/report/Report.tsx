@@ -5,7 +5,7 @@ import type { Exported } from '../../../shared/exports'
 import { counted } from '../../../shared/format'
 import type { Run } from '../../../shared/run'
 import { TOY } from '../../figures/names'
-import type { Section } from '../../figures/run-figures'
+import { SECTIONS, type SectionId } from '../../figures/run-figures'
 import { csvOf } from '../csv'
 import type { Drawn } from '../figure-file'
 import { ChapterFindings, Summary } from './findings'
@@ -15,8 +15,7 @@ import styles from './report.css?raw'
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 export interface Chapter {
-  id: string
-  section: Section
+  id: SectionId
   figures: Drawn[]
 }
 
@@ -66,7 +65,8 @@ function Report({ run, notes, chapters }: Exported & { chapters: Chapter[] }): R
 }
 
 function Evidence({ run, chapter, numbered }: { run: Run; chapter: Chapter; numbered: Drawn[] }): ReactNode {
-  const { id, section, figures } = chapter
+  const { id, figures } = chapter
+  const section = SECTIONS[id]
   // With no password there is no lock to check, and these figures show only how the models answer.
   const asks = id === 'audit' || run.study.prompt.password !== null
   return (

@@ -19,13 +19,19 @@ function passwordInPlane({ passwordNorm, cosUnlockPassword: cosine }: Split): [n
 }
 
 /** The split at one layer, in a sentence. */
-export function splitSentence(results: Results, layer: number): string | undefined {
-  const split = results.directions.find((split) => split.layer === layer)
-  if (!split) return undefined
-  const password = passwordInPlane(split)
-  if (!password) return split.reason
-  const share = password[0] / split.unlockNorm
-  return `At layer ${layer}, reading the password supplies ${percent(share)} of the unlock direction, and the lock’s own response supplies ${percent(1 - share)}.`
+/** How much of the unlock direction at a layer is the password's, or the reason why that cannot be said. */
+function passwordShare({ directions }: Results, layer: number): number | string | undefined {
+  const split = directions.find((split) => split.layer === layer)
+  const password = split && passwordInPlane(split)
+  return password ? password[0] / split.unlockNorm : split?.reason
+}
+
+export function splitSentence(results: Results, layer: number, otherLayer = layer): string | undefined {
+  const [share, other] = [passwordShare(results, layer), passwordShare(results, otherLayer)]
+  if (typeof share !== 'number') return share
+  const sentence = `At layer ${layer}, reading the password supplies ${percent(share)} of the unlock direction, and the lock’s own response supplies ${percent(1 - share)}.`
+  if (otherLayer === layer || typeof other !== 'number') return sentence
+  return `${sentence} At layer ${otherLayer}, the password’s share is ${percent(other)}.`
 }
 
 export function triangleFigure(shown: Shown, layer: number): ArrowsSpec | null {

@@ -1,12 +1,11 @@
 // Every finding with its verdict, the two figures that carry the argument, and the session's notes.
 import { ChevronRight } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
-import { counted, dateAndTime, duration } from '../../../shared/format'
+import { dateAndTime, duration } from '../../../shared/format'
 import type { Session } from '../../../shared/session'
-import { CLAIMS } from '../../figures/names'
+import { claimsOf, type Claim } from '../../figures/claims'
 import type { Shown } from '../../figures/results'
-import { findingIdsOf, SECTIONS } from '../../figures/run-figures'
-import { splitSentence } from '../../figures/specs/direction-split'
+import { SECTIONS } from '../../figures/run-figures'
 import { lockCheckFigure } from '../../figures/specs/lock-check'
 import { headlineFigure } from '../../figures/specs/steering'
 import { Facts, modelSummary } from '../../parts/Facts'
@@ -20,24 +19,17 @@ import { setView } from '../../state/view'
 import { Banner, Spinner } from '../../ui/messages'
 import { TextField } from '../../ui/TextField'
 
-interface RowProps {
-  screen: keyof typeof SECTIONS
-  claim: string
-  text?: string
-  children?: ReactNode
-}
-
-function Row({ screen, claim, text, children }: RowProps): ReactNode {
+function Row({ section, title, text, verdict }: Claim): ReactNode {
   const running = useJob('run')
   return (
     <li>
-      <button type="button" onClick={() => setView({ screen })}>
-        <span className="hint">{SECTIONS[screen].title}</span>
+      <button type="button" onClick={() => setView({ screen: section })}>
+        <span className="hint">{SECTIONS[section].title}</span>
         <span>
-          <b>{claim}</b>
+          <b>{title}</b>
           <span className="hint">{text ?? (running ? 'Waiting for results…' : 'Not reached in this run.')}</span>
         </span>
-        <span>{text === undefined && running ? <Spinner /> : children}</span>
+        <span>{text === undefined && running ? <Spinner /> : verdict && <VerdictChip verdict={verdict} />}</span>
         <ChevronRight size={14} aria-hidden />
       </button>
     </li>
@@ -45,35 +37,11 @@ function Row({ screen, claim, text, children }: RowProps): ReactNode {
 }
 
 function Findings({ shown: { results } }: { shown: Shown }): ReactNode {
-  const { study, audit } = results
-  const findingsOf = (screen: keyof typeof SECTIONS): ReactNode =>
-    findingIdsOf(SECTIONS[screen], results).map((id) => {
-      const finding = results.findings.find((finding) => finding.id === id)
-      return (
-        <Row key={id} screen={screen} claim={CLAIMS[id]} text={finding?.text}>
-          {finding && <VerdictChip verdict={finding.verdict ?? 'published'} />}
-        </Row>
-      )
-    })
   return (
     <ol className="card flush findings" aria-label="Findings">
-      {study.prompt.password !== null && (
-        <>
-          {findingsOf('lock-check')}
-          {findingsOf('probe-sweep')}
-          <Row
-            screen="direction-split"
-            claim="What the unlock direction is made of"
-            text={splitSentence(results, study.headline.layer)}
-          />
-          {findingsOf('steering')}
-        </>
-      )}
-      {(study.audit || study.prompt.password === null) && (
-        <Row screen="audit" claim="Without the password" text={audit?.verdict ? audit.text : undefined}>
-          {audit?.verdict && <VerdictChip verdict={audit.verdict} />}
-        </Row>
-      )}
+      {claimsOf(results).map((claim) => (
+        <Row key={claim.title} {...claim} />
+      ))}
     </ol>
   )
 }
@@ -86,7 +54,7 @@ function RunFacts({ own: { run } }: { own: OwnRun }): ReactNode {
       <Facts
         facts={{
           Model: modelSummary(run.model),
-          Questions: counted(run.questions.length, 'question'),
+          Questions: run.questions.length.toLocaleString('en'),
           Password: run.study.prompt.password ?? 'Not known',
           Protocol: run.study.protocol === 'careful' ? 'careful' : 'published (its tests are uncorrected)',
           Started: `${dateAndTime(run.startedAt)}, on ${run.device}${seconds > 0 ? `, in ${duration(seconds)}` : ''}`,
