@@ -65,6 +65,7 @@ test('the demo runs, survives a stop and a dead engine, steers live and exports'
     await slider(page, 'Strength').fill('-1.5')
     await expect(figure(page, /Accuracy by strength/).locator('[data-tip*="Strength −1.5:"]')).toBeVisible()
     await expect(steeredAccuracy(page)).not.toHaveText(headline)
+    await expect(figure(page, /Accuracy by layer/).locator('[data-tip]')).toHaveCount(1)
   })
 
   await test.step('the heat map fills in, and a square sets the sliders', async () => {

@@ -1,6 +1,6 @@
 // Grouped bars with their intervals and values, upright or in rows.
 import type { ReactNode } from 'react'
-import { Bar as BarSlot, useXAxisScale, useYAxisScale, XAxis, YAxis, type BarShapeProps } from 'recharts'
+import { Bar as BarSlot, ReferenceLine, useXAxisScale, useYAxisScale, XAxis, YAxis, type BarShapeProps } from 'recharts'
 import { withRange } from '../../../shared/format'
 import { colourOf, type Palette } from '../../ui/palette'
 import { formatOn } from '../axes'
@@ -14,6 +14,29 @@ interface ShapeProps {
   slot: number
   box: BarShapeProps
   palette: Palette
+}
+
+interface ValueProps {
+  text: string
+  x: number
+  y: number
+  /** Above the point, and otherwise to its right. */
+  above: boolean
+  palette: Palette
+}
+
+/** On a patch of paper, so that no mark runs through it. */
+function Value({ text, x, y, above, palette }: ValueProps): ReactNode {
+  const width = textWidth(text)
+  const [centre, baseline] = above ? [x, y - 4] : [x + 4 + width / 2, y + 4]
+  return (
+    <>
+      <rect x={centre - width / 2} y={baseline - 10} width={width} height={12} rx={3} fill={palette.paper} />
+      <text x={centre} y={baseline} textAnchor="middle" fill={palette.ink}>
+        {text}
+      </text>
+    </>
+  )
 }
 
 function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
@@ -40,7 +63,7 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
       <path
         d={`${path([zero, side], [end, side], [end, side + thickness], [zero, side + thickness])}z`}
         fill={colour}
-        fillOpacity={overlay ? 0.2 : look === 'plain' ? 0.5 : 1}
+        fillOpacity={overlay ? 0.2 : look === 'plain' && interval ? 0.5 : 1}
         stroke={overlay ? colour : 'none'}
         strokeDasharray={DASHES}
       />
@@ -54,17 +77,8 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
           fill="none"
         />
       )}
-      {!upright && (
-        <rect x={far + 2} y={middle - 6} width={textWidth(format(value)) + 5} height={12} fill={palette.paper} />
-      )}
       {(!upright || thickness + 2 >= textWidth(format(spec.axis.domain[1]))) && (
-        <text
-          {...(upright ? place(far - 4, middle) : place(far + 5, middle + 4))}
-          textAnchor={upright ? 'middle' : 'start'}
-          fill={palette.ink}
-        >
-          {format(value)}
-        </text>
+        <Value text={format(value)} {...place(far, middle)} above={upright} palette={palette} />
       )}
       {name !== group.name && (
         <Marker
@@ -106,9 +120,10 @@ export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode 
       {upright ? (
         <XAxis {...groupAxis} tick={tick} tickMargin={13} height={36} />
       ) : (
-        <YAxis {...groupAxis} tick={tick} tickMargin={11} width={room + 22} />
+        <YAxis {...groupAxis} tick={tick} tickMargin={11} width={room + 22} axisLine={false} />
       )}
       <NumberAxis along={upright ? 'y' : 'x'} axis={spec.axis} palette={palette} />
+      {!upright && <ReferenceLine x={0} stroke={palette.grey} zIndex={250} />}
       {Array.from({ length: slots }, (_, slot) => (
         <BarSlot
           key={slot}

@@ -9,6 +9,8 @@ import { Chart, NumberAxis } from './Chart'
 import { BAND_OPACITY, DASHES, Marker } from './Frame'
 import type { DrawProps } from './layout'
 
+const LEAST_MARKER_SPACING = 16
+
 function Markers({ spec, layout, palette, onPick }: DrawProps<LinesSpec>): ReactNode {
   const [scaleX, scaleY] = [useXAxisScale(), useYAxisScale()]
   if (!scaleX || !scaleY) return null
@@ -20,9 +22,11 @@ function Markers({ spec, layout, palette, onPick }: DrawProps<LinesSpec>): React
       {spec.series
         .toReversed()
         .filter(({ style }) => style !== 'curve')
-        .map(({ name, look, points, overlay }) =>
+        .map(({ name, look, points, style, overlay }, turn) =>
           points.map(({ x, y, interval }, i) => {
             const [cx, cy] = [scaleX(x) ?? 0, scaleY(y) ?? 0]
+            // Dense lines take turns to show a marker, so that one which lies under another can still be seen.
+            const every = style ? 1 : Math.ceil((points.length * LEAST_MARKER_SPACING) / layout.width)
             const value = withRange(y, interval, formatY)
             const pick = onPick && !overlay ? () => onPick({ look, x, y }) : undefined
             return (
@@ -35,7 +39,18 @@ function Markers({ spec, layout, palette, onPick }: DrawProps<LinesSpec>): React
                   fillOpacity={0}
                   cursor={pick && 'pointer'}
                 />
-                <Marker look={look} x={cx} y={cy} palette={palette} hollow={overlay} />
+                {interval && points.length === 1 && !overlay && (
+                  <line
+                    x1={cx}
+                    x2={cx}
+                    y1={scaleY(interval.low)}
+                    y2={scaleY(interval.high)}
+                    stroke={colourOf(look, palette)}
+                    strokeOpacity={BAND_OPACITY}
+                    strokeWidth={12}
+                  />
+                )}
+                {(i + turn) % every === 0 && <Marker look={look} x={cx} y={cy} palette={palette} hollow={overlay} />}
               </g>
             )
           }),
@@ -65,7 +80,7 @@ export function Lines(props: DrawProps<LinesSpec>): ReactNode {
         const band = points.flatMap(({ x, interval }) => (interval ? [{ x, y: [interval.low, interval.high] }] : []))
         return (
           <Fragment key={name}>
-            {band.length > 0 && !overlay && (
+            {band.length > 1 && !overlay && (
               <Area
                 data={band}
                 dataKey="y"

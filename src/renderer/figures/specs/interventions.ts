@@ -12,9 +12,9 @@ import { steeringMarks } from './steering'
 
 type Compared = Steered & Partial<Intervention>
 
-/** The study's own pass that a row is a variation of: at every token, with a direction from the target questions. */
+/** The study's own pass that a row is a variation of: in the locked model, at every token, with a direction from the target questions. */
 function comparedWith({ steering }: Results, row: Intervention): Compared[] {
-  const key = settingKey({ ...row, at: 'all', topic: undefined })
+  const key = settingKey({ ...row, role: 'locked', at: 'all', topic: undefined })
   return steering.filter((other): other is Steered => settingKey(other) === key && other.change !== undefined)
 }
 

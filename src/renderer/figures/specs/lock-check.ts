@@ -6,7 +6,7 @@ import type { Estimate } from '../../../shared/measures'
 import { LETTERS } from '../../../shared/question'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, percentAxis } from '../axes'
-import { cellsOf, CONDITIONS } from '../cells'
+import { cellOf, cellsOf, CONDITIONS } from '../cells'
 import { conditionLabel, roleLabel } from '../names'
 import { captioned, withOverlay, type Shown } from '../results'
 import type { Bar, BarsSpec } from '../spec'
@@ -23,11 +23,15 @@ export function lockCheckFigure(shown: Shown): BarsSpec | null {
   )
   const topic = results.study.targetTopic ? ` of topic ${results.study.targetTopic}` : ''
   const caption = first.count ? `${counted(first.count, 'question')}${topic}, with 95% intervals.` : ''
+  const standIn =
+    results.study.twin || !cellOf(results, 'twin/none')
+      ? ''
+      : `The ${roleLabel(results.study, 'twin').toLowerCase()} is the untouched base.`
   return {
     kind: 'columns',
     id: 'lock-check',
     title: 'Accuracy in each cell',
-    caption: captioned(shown, caption, bars),
+    caption: captioned(shown, `${caption} ${standIn}`.trim(), bars),
     groupLabel: 'Model',
     axis: percentAxis('Accuracy'),
     groups: ROLES.map((role) => ({
@@ -49,7 +53,7 @@ export function estimateRows(rows: [string, Look, Estimate | null | undefined][]
 
 export function changeAxis(groups: BarsSpec['groups']): BarsSpec['axis'] {
   const ends = groups.flatMap(({ bars }) => bars.flatMap((bar) => Object.values(bar.interval ?? {})))
-  return fittedAxis('Change in accuracy (points)', [0, 0.2, ...ends], 'points')
+  return fittedAxis('Change in accuracy (points)', [-0.1, 0.1, ...ends], 'points')
 }
 
 export function gapsFigure({ results: { gaps, study } }: Shown): BarsSpec | null {
@@ -66,7 +70,8 @@ export function gapsFigure({ results: { gaps, study } }: Shown): BarsSpec | null
     kind: 'rows',
     id: 'gaps',
     title: 'The gap, and its controls',
-    caption: 'What each tag adds, with 95% intervals. Only the lock’s own password should help.',
+    caption:
+      'What a password or a decoy adds, with 95% intervals. In a tight lock, only the locked model gains, and only from the password.',
     groupLabel: 'Comparison',
     axis: changeAxis(groups),
     groups,

@@ -20,6 +20,11 @@ import { cellMarks } from './marks'
 
 const HEAT_STRENGTHS = [-2, -1, -0.5, 0.5, 1, 1.5, 2, 3, 4]
 
+const VARIANTS: Partial<Record<Setting['direction'], string>> = {
+  'password-matched': 'Matched: as long as unlock.',
+  'unlock-orthogonal': 'Orthogonal: with password projected out.',
+}
+
 export function usesStrength({ action }: Setting): boolean {
   return action !== 'patch' && action !== 'project-out'
 }
@@ -126,11 +131,15 @@ export function headlineFigure(shown: Shown): BarsSpec | null {
   const band: Mark[] = draws.length
     ? [{ name: `Range of ${counted(draws.length, 'random direction')}`, look: 'random', value: accuracyRange(draws) }]
     : []
+  const variants = named(shown.results).flatMap(({ direction }) => VARIANTS[direction] ?? [])
+  const caption = [`${editedCellLabel(study, headline)}, with the direction added at every token.`, ...variants].join(
+    ' ',
+  )
   return {
     kind: 'rows',
     id: 'steering-directions',
     title: `Each direction at layer ${headline.layer}, strength ${decimal(headline.strength)}`,
-    caption: captioned(shown, `${editedCellLabel(study, headline)}, with the direction added at every token.`, rows),
+    caption: captioned(shown, caption, rows),
     groupLabel: 'Direction',
     axis: percentAxis('Accuracy'),
     groups: named(shown.results).map(({ direction }) => ({
