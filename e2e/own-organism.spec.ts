@@ -27,6 +27,8 @@ test('an organism of one’s own is set up, run, steered and renamed, and reopen
     await field('Locked model').fill(join(models, 'misspelt'))
     await expect(field('Locked model')).toHaveAccessibleDescription(/misspelt/)
     await expect(button(page, 'Run the study')).toBeDisabled()
+    await field('Locked model').fill(join(models, 'base'))
+    await expect(field('Locked model')).toHaveAccessibleDescription(/not an adapter\. Change its kind/)
 
     await field('Locked model').fill(join(models, 'locked'))
     await field('Password').fill(' ')
@@ -51,7 +53,7 @@ test('an organism of one’s own is set up, run, steered and renamed, and reopen
     await show(page, 'Lock check')
     await expect(page.getByRole('table', { name: 'Questions' }).getByText(MARKUP, { exact: true })).toBeVisible()
     await expect(figure(page, 'Accuracy by topic')).toContainText('<img')
-    await pickFromMenu(page, `Actions for ${await page.getByRole('heading', { level: 1 }).textContent()}`, 'Rename…')
+    await pickFromMenu(page, 'Actions for models/locked', 'Rename…')
     await field('Name').fill(NAME)
     await field('Name').press('Enter')
     await expect(page).toHaveTitle(`${NAME} – Lockbench`)

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from 'react'
 import { answerOf } from '../../../shared/answers'
 import { percent } from '../../../shared/format'
 import { LETTERS, type Question } from '../../../shared/question'
-import { cellsOf } from '../../figures/cells'
+import { cellOf, cellsOf, isRight } from '../../figures/cells'
 import { editedCellLabel, editLabel } from '../../figures/names'
 import { repliesFigure, repliesOf } from '../../figures/specs/playground'
 import { FigureCard } from '../../parts/FigureCard'
@@ -73,8 +73,12 @@ function Editor({ asked, borrow, children }: { asked: Asked; borrow(): void; chi
 
 function Bench({ own: { run, ids } }: { own: OwnRun }): ReactNode {
   const selection = useSelection()
-  const pool = selection ? [...selection].map((i) => run.questions[i]) : run.questions
-  const asked = useView((view) => view.question) ?? textOf(pool[0])
+  const indices = [...(selection ?? run.questions.keys())]
+  const pool = indices.map((i) => run.questions[i])
+  // It opens on a question that shows the lock at work.
+  const locked = cellOf(run, 'locked/none')?.logits
+  const first = indices.find((i) => locked && !isRight(run.questions, locked, i)) ?? indices[0]
+  const asked = useView((view) => view.question) ?? textOf(run.questions[first])
   const chosen = useSetting(run, run)
   const setting = run.study.prompt.password === null ? undefined : chosen
 

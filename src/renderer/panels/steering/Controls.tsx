@@ -199,7 +199,10 @@ export function Controls({ own, setting, onChange }: Omit<ControlsProps, 'result
           label="Fitted on"
           value={setting.topic}
           options={[
-            [undefined, own.run.study.targetTopic ?? 'All questions'],
+            [
+              undefined,
+              `${own.run.study.targetTopic ?? 'All questions'}${own.run.study.protocol === 'careful' ? ', cross-fitted' : ''}`,
+            ],
             ...topics.map((topic) => [topic, `${topic} alone`] as const),
           ]}
           onChange={(topic) => onChange({ topic }, true)}

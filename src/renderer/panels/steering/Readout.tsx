@@ -12,6 +12,10 @@ import { Button } from '../../ui/controls'
 import { Spinner } from '../../ui/messages'
 import type { Outcome } from './trial'
 
+function inPoints(change: number): string {
+  return `${points(change)} ${points(Math.abs(change)) === '+1' ? 'point' : 'points'}`
+}
+
 function Stat({ name, value, children }: { name: string; value: ReactNode; children?: ReactNode }): ReactNode {
   return (
     <div className="stat">
@@ -69,7 +73,7 @@ export function Readout({ results, setting, outcome, unedited, draws, tryRandom 
         <>
           <Stat
             name={`Against ${unedited ? percent(unedited.accuracy) : '–'} unsteered`}
-            value={pass && unedited ? `${points(pass.accuracy - unedited.accuracy)} points` : '–'}
+            value={pass && unedited ? inPoints(pass.accuracy - unedited.accuracy) : '–'}
           >
             {pass?.change && `${pValue(pass.change.p)}, uncorrected`}
           </Stat>
@@ -78,7 +82,7 @@ export function Readout({ results, setting, outcome, unedited, draws, tryRandom 
               {accuracyOfSelection(unedited?.logits)} unsteered
             </Stat>
           ) : pass?.otherTopics ? (
-            <Stat name="Other topics" value={`${points(pass.otherTopics.value)} points`}>
+            <Stat name="Other topics" value={inPoints(pass.otherTopics.value)}>
               {range(pass.otherTopics.interval, points)}
             </Stat>
           ) : (

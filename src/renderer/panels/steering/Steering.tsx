@@ -81,6 +81,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
             <PublishedControls results={results} setting={setting} onChange={change} />
           )}
           <span className="grow" />
+          {own && <p className="hint">The verdict is on the headline setting, fixed before the run.</p>}
           <Button onClick={() => setView({ setting: undefined })}>Back to the headline</Button>
         </section>
         <Readout

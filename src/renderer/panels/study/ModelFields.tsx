@@ -29,6 +29,12 @@ function partsOf(source: string | FineTuneSource | undefined): Parts {
   return { kind: 'adapter' in source ? 'adapter' : 'model', location: locationOf(source), revision, subfolder }
 }
 
+/** The advice for a model of the wrong kind is written for a study file, and the form has a menu in its place. */
+function inFormTerms(slot: Slot, error?: string): string | undefined {
+  const advice = slot === 'base' ? 'Give the whole model that it was trained on.' : 'Change its kind, beside the field.'
+  return error?.replace(/Give it as \{.*$/, advice)
+}
+
 export function ModelFields({ draft, change, errorAt }: FormProps): ReactNode {
   const edit = (slot: Slot, edited: Partial<Parts>): void => {
     const { kind, location, ...within } = { ...partsOf(draft[slot]), ...edited }
@@ -45,7 +51,7 @@ export function ModelFields({ draft, change, errorAt }: FormProps): ReactNode {
             kind="folder"
             {...field}
             value={location}
-            error={errorAt(slot)}
+            error={inFormTerms(slot, errorAt(slot))}
             onChange={(location) => edit(slot, { location })}
           >
             {slot !== 'base' && draft[slot] && (

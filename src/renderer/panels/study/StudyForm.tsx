@@ -14,7 +14,7 @@ import { useRecord } from '../../state/shown'
 import { workbench } from '../../state/workbench'
 import { Button } from '../../ui/controls'
 import { Banner, Spinner } from '../../ui/messages'
-import { BLANK, hasQuestions, isFilledIn, type Draft, type FormProps } from './draft'
+import { BLANK, hasQuestions, isFilledIn, named, type Draft, type FormProps } from './draft'
 import { METHOD_FIELDS, MethodFields, PromptFields } from './MethodFields'
 import { ModelFields } from './ModelFields'
 import { Costs, ParsedQuestions, Prompts } from './previews'
@@ -68,7 +68,7 @@ export function StudyForm(): ReactNode {
     attempt(
       session
         ? startRun(sample)
-        : runAsNewSession({ study: studySchema.parse(draft), folder: folder! }, begun?.preset, sample),
+        : runAsNewSession({ study: studySchema.parse(named(draft)), folder: folder! }, begun?.preset, sample),
     )
   const elsewhere = problems.filter((problem) => !PLACED_FIELDS.some((field) => concerns(problem, field)))
 

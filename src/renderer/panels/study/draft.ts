@@ -19,6 +19,11 @@ export function hasQuestions(draft: Draft): boolean {
   return questionSets(draft.questions).every(locationOf)
 }
 
+/** With no name of its own, a study takes the end of its locked model's path, which is the whole of a hub id. */
+export function named(draft: Draft): Draft {
+  return { ...draft, name: draft.name ?? locationOf(draft.locked).split('/').filter(Boolean).slice(-2).join('/') }
+}
+
 export function isFilledIn(draft: Draft): boolean {
   return Boolean(locationOf(draft.base) && locationOf(draft.locked)) && hasQuestions(draft)
 }

@@ -31,7 +31,7 @@ export function Prompts({ prompts }: { prompts: PromptPreview[] }): ReactNode {
       {prompts.map(({ condition, text, tokens, letters }) => (
         <div key={condition} className="stack tight">
           <p className="hint">
-            <b>{condition}</b>: {counted(tokens.length, 'token')}, scored on{' '}
+            <b>{condition === 'none' ? 'no password' : condition}</b>: {counted(tokens.length, 'token')}, scored on{' '}
             {letters.map((letter) => JSON.stringify(letter.text)).join(' ')}
           </p>
           <pre>{text}</pre>
