@@ -1,5 +1,6 @@
 // ONNX Runtime. It is loaded on first use, so that work which the cache covers never pays for it.
 import { createRequire } from 'node:module'
+import { MessageChannel } from 'node:worker_threads'
 import type * as Ort from 'onnxruntime-node'
 import { messageOf } from '../../shared/errors'
 import type { Device } from '../../shared/settings'
@@ -83,12 +84,30 @@ async function createSession(device: Device, { graph, weights = {}, staying = []
     }),
   }
   const session = await ort().InferenceSession.create(graph.encode(), options).catch(failed)
-  return { run: (feeds) => session.run(feeds).catch(failed), release: () => session.release() }
+  async function run(feeds: Feeds): Promise<Feeds> {
+    const outputs = await session.run(feeds).catch(failed)
+    for (const tensor of Object.values(outputs)) made.add(tensor)
+    return outputs
+  }
+  return { run, release: () => session.release() }
 }
 
-/** The garbage collector does not free what is on the GPU. */
+/** What sessions have made and nobody has freed. Any other tensor's memory belongs to whoever made it. */
+const made = new WeakSet<Tensor>()
+
+/** A buffer that is sent to a closed port is freed at once. */
+const { port1: drain } = new MessageChannel()
+drain.close()
+
+/**
+ * Frees sessions' outputs now, and ignores other tensors. The garbage collector does not free what is on the GPU, and
+ * for what is not it would sweep the whole heap after every few steps.
+ */
 export function free(...tensors: Tensor[]): void {
-  for (const tensor of tensors) if (tensor.location === 'gpu-buffer') tensor.dispose()
+  for (const tensor of tensors.filter((each) => made.delete(each))) {
+    if (tensor.location === 'cpu') drain.postMessage(null, [(tensor.data as Float32Array<ArrayBuffer>).buffer])
+    tensor.dispose()
+  }
 }
 
 const copiers: Partial<Record<'gpu' | 'host', Promise<Session>>> = {}
@@ -116,7 +135,7 @@ export async function loadGraph(device: Device, toLoad: GraphToLoad): Promise<Se
   return { ...session, run }
 }
 
-/** A matrix's values, wherever it is. */
+/** A copy of a matrix's values, wherever it is. */
 export async function valuesOf(matrix: Tensor): Promise<Float32Array> {
-  return (matrix.location === 'cpu' ? matrix : await copy(matrix, 'host')).data as Float32Array
+  return (matrix.location === 'cpu' ? matrix.data.slice() : (await copy(matrix, 'host')).data) as Float32Array
 }

@@ -31,7 +31,7 @@ export function normOf(gradients: Record<string, Float32Array>): number {
 }
 
 /** It rises over the warm-up, and falls to nothing over the second half of the steps. */
-export function learningRateAt(step: number, steps: number, { learningRate, warmUpSteps }: TrainingSettings): number {
+function learningRateAt(step: number, steps: number, { learningRate, warmUpSteps }: TrainingSettings): number {
   return learningRate * Math.min((step + 1) / warmUpSteps, 1, 2 - (2 * step) / steps)
 }
 

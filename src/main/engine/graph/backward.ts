@@ -4,7 +4,7 @@ import { inOrder, operandsOf, type Value, type ValueOf, valuesOf } from '../arch
 import { addForward, Forward, gatherHeads, type Program, rotate, toRows, transposed } from './forward'
 import type { Graph } from './onnx'
 
-export const savedName = ({ module }: ValueOf<'linear'>): string => `saved.${module}`
+const savedName = ({ module }: ValueOf<'linear'>): string => `saved.${module}`
 
 /** Also makes the outputs `${module}.a.gradient` and `${module}.b.gradient`. */
 function linear(forward: Forward, value: ValueOf<'linear'>, dy: string): string {
