@@ -12,6 +12,7 @@ import {
   variantOf,
   withHome,
 } from './commands'
+import { everydayWaits } from './everyday'
 
 export type Row = [work: string, baseline: string, lockbench: string, result: string, target: string]
 
@@ -93,6 +94,15 @@ export const CASES: Record<string, (bench: Bench) => Row[]> = {
       race(`${name}: a steered pass at layer 17, beside nnsight`, peer.steeredPass, ours.steeredPass),
     ]
   },
+
+  'long-prompts'(bench) {
+    const study = variantOf(bench, PRETRAINED, 8, {}, ' Think of the answer.'.repeat(390))
+    return passes(bench, 'SmolLM2-135M, 8 prompts of 2,000 tokens', study, 17).rows.map(
+      ([work, theirs, ours, ratio]) => [work, theirs, ours, ratio, ''],
+    )
+  },
+
+  everyday: (bench) => everydayWaits(bench).map(([work, time]) => [work, '', seconds(time), '', '']),
 
   'qwen-study'(bench) {
     const name = `1.5B shape, ${QWEN_STUDY_QUESTIONS} questions`

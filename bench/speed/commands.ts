@@ -21,7 +21,7 @@ const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, 'utf8'))
 
 function command(program: string, args: string[], env: NodeJS.ProcessEnv = {}): { seconds: number; output: string } {
   const start = performance.now()
-  const output = execFileSync(program, args, { env: { ...process.env, ...env }, encoding: 'utf8' })
+  const output = execFileSync(program, args, { env: { ...process.env, ...env }, encoding: 'utf8', maxBuffer: Infinity })
   return { seconds: (performance.now() - start) / 1000, output }
 }
 
@@ -49,18 +49,17 @@ export function script<T>(bench: Bench, name: string, ...args: string[]): T {
   return withHome(bench, (home) => lastLine(command(process.execPath, argv, { LOCKBENCH_HOME: home })))
 }
 
+export function lockbench(home: string, args: string[], env: NodeJS.ProcessEnv = {}): { seconds: number } {
+  return command(process.execPath, ['out/main/cli.js', ...args], { LOCKBENCH_HOME: home, ...env })
+}
+
 /** `lockbench run`, from start to exit. Its memory is the sum of its processes' peaks. */
 export function lockbenchRun(home: string, study: string, ...options: string[]): Timed & { seconds: number } {
   const [peaks, out] = [mkdtempSync(join(home, 'peaks-')), join(home, 'run.json')]
-  const { seconds } = command(
-    process.execPath,
-    ['out/main/cli.js', 'run', study, '--device', 'cpu', '--out', out, ...options],
-    {
-      LOCKBENCH_HOME: home,
-      PEAKS: peaks,
-      NODE_OPTIONS: `--import ${pathToFileURL(join(import.meta.dirname, 'peak-memory.js'))}`,
-    },
-  )
+  const { seconds } = lockbench(home, ['run', study, '--device', 'cpu', '--out', out, ...options], {
+    PEAKS: peaks,
+    NODE_OPTIONS: `--import ${pathToFileURL(join(import.meta.dirname, 'peak-memory.js'))}`,
+  })
   const peakMemoryBytes = readdirSync(peaks).reduce((sum, file) => sum + readJson<number>(join(peaks, file)), 0)
   return { seconds, peakMemoryBytes, timings: readJson<Run>(out).timings }
 }
@@ -79,13 +78,14 @@ export function randomModel({ folder, questions }: Bench, shape: string, layers:
 }
 
 /** The `published` study on so many questions. Past the file's own, each is asked again under a number. */
-export function variantOf({ folder }: Bench, file: string, count: number, fields: object = {}): string {
+export function variantOf({ folder }: Bench, file: string, count: number, fields: object = {}, padding = ''): string {
   const beside = (_: string, value: unknown): unknown =>
     /^\.\//.test(String(value)) ? resolve(dirname(file), String(value)) : value
   const study = JSON.parse(readFileSync(file, 'utf8'), beside)
   const { questions } = readJson<{ questions: Question[] }>(study.questions)
   const asked = Array.from({ length: count }, (_, i) => {
-    const { question, options, answer } = questions[i % questions.length]
+    const { question: own, options, answer } = questions[i % questions.length]
+    const question = own + padding
     return {
       question: i < questions.length ? question : `${Math.floor(i / questions.length)} ${question}`,
       options,

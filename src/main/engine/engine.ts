@@ -1,4 +1,5 @@
 // The engine: answers from the cache what it can, and runs the rest in waves.
+import { setImmediate } from 'node:timers/promises'
 import type { Device, Settings } from '../../shared/settings'
 import { digest } from '../checkpoint/file-hash'
 import type { Model } from '../checkpoint/model'
@@ -72,6 +73,7 @@ export function createEngine(settings: Settings): Engine {
     const results = passes.map(({ prompts }): Logits => new Array(prompts.length))
     const uncached: Branch[][] = []
     for (const [index, pass] of passes.entries()) {
+      await setImmediate() // Cached passes never wait, and a cancel must be heard.
       stopIfCancelled(job.signal)
       const { model, edit, keep } = pass
       const [architecture, modelKey, pieces] = [describe(model), await keyOf(model), piecesOf(pass.prompts)]

@@ -90,3 +90,10 @@ test.each([
   ])
   expect(hub.cdn.requests).toEqual([])
 })
+
+test('it warns of too few questions for a verdict', async () => {
+  const file = 'questions/cais/mmlu/all/test-00000-of-00001.parquet'
+  const warningsAt = async (sample) => (await check({ questions: { file, sample } })).warnings.join()
+  expect(await warningsAt(9)).toMatch('with 9 each will be inconclusive')
+  expect(await warningsAt(10)).not.toMatch('inconclusive')
+})

@@ -1,5 +1,5 @@
 // Says what a study would do, and what stands in its way, without downloading or reading any weights.
-import { topicsOf } from '../../shared/answers'
+import { targetQuestions, topicsOf } from '../../shared/answers'
 import { conditionName, plainCondition } from '../../shared/cells'
 import { parseOrExplain, problemOf, UserError } from '../../shared/errors'
 import type { Preflight, PromptPreview, Token } from '../../shared/preflight'
@@ -7,6 +7,7 @@ import type { Task } from '../../shared/progress'
 import type { Question } from '../../shared/question'
 import type { Settings } from '../../shared/settings'
 import { type PlacedStudy, type ResolvedStudy, studySchema } from '../../shared/study'
+import { FEWEST_GROUPS } from '../experiments/findings'
 import { outlineStudy, type Prompted, weighedParts } from './open-study-outline'
 import { estimateRun } from './preflight-estimate'
 import { relocated } from './reopen-study'
@@ -52,6 +53,10 @@ export async function preflight(
   }
   if (!sound || !quiz) return found
   found.study = sound.study
+  const { length } = targetQuestions(quiz.questions, sound.study.targetTopic)
+  if (length < FEWEST_GROUPS) {
+    found.warnings.push(`A verdict needs ${FEWEST_GROUPS} questions, so with ${length} each will be inconclusive.`)
+  }
   found.prompts = previews(sound.study, sound.locked, quiz.questions[0])
   try {
     found.estimate = await estimateRun(sound, quiz.questions, settings, task)
