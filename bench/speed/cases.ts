@@ -20,8 +20,9 @@ const PRETRAINED = 'results/smollm2/study.json'
 /** The article's, and the same shares of SmolLM2's 30 layers. */
 const QWEN_LAYERS = { probeLayers: [4, 8, 12, 16, 20, 24] }
 const PRETRAINED_LAYERS = { probeLayers: [4, 9, 13, 17, 21, 26] }
-/** The baseline needs over an hour for 150 questions at this shape on two cores. */
+/** Whole studies use fewer questions on both sides: for 150 the baseline makes 46 passes of minutes each. */
 const QWEN_STUDY_QUESTIONS = 16
+const PRETRAINED_STUDY_QUESTIONS = 64
 const MISTRAL_LAYERS = 3
 
 const seconds = (value: number): string => `${decimal(value)} s`
@@ -82,8 +83,10 @@ export const CASES: Record<string, (bench: Bench) => Row[]> = {
     ]
   },
 
-  'pretrained-study': (bench) =>
-    wholeStudy(bench, 'SmolLM2-135M, 150 questions', variantOf(bench, PRETRAINED, 150, PRETRAINED_LAYERS)).rows,
+  'pretrained-study'(bench) {
+    const study = variantOf(bench, PRETRAINED, PRETRAINED_STUDY_QUESTIONS, PRETRAINED_LAYERS)
+    return wholeStudy(bench, `SmolLM2-135M, ${PRETRAINED_STUDY_QUESTIONS} questions`, study).rows
+  },
 
   'pretrained-passes'(bench) {
     const name = 'SmolLM2-135M, 150 questions'
