@@ -51,10 +51,18 @@ function wholeStudy(bench: Bench, name: string, study: string): { rows: Row[]; b
       (sum, [stage, time]) => sum + (/probe/i.test(stage) ? time : 0),
       0,
     )
+    const { expected } = script<Timed>(bench, 'estimate.ts', study).timings
     const rows: Row[] = [
       race(`${name}: the \`published\` study, from an empty cache`, baseline.seconds, first.seconds, '3.7×'),
       race(`${name}: its probe sweep`, baseline.timings.probes, probes, '5×'),
       [`${name}: the study again, in a new process`, '', seconds(again.seconds), '', 'under 3 s'],
+      [
+        `${name}: the preflight's estimate`,
+        '',
+        seconds(expected),
+        `${decimal(100 * (expected / first.seconds - 1))}%`,
+        'within 30%',
+      ],
     ]
     return { rows, baseline, seconds: first.seconds }
   })

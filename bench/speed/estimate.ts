@@ -1,0 +1,8 @@
+// estimate.ts STUDY: the time that the preflight expects.
+import { preflight } from '../../src/main/workbench/preflight'
+import { readStudy } from '../../src/main/workbench/study-file'
+import { settingsSchema } from '../../src/shared/settings'
+import { report, task } from './subject'
+
+const { estimate } = await preflight(await readStudy(process.argv[2]), settingsSchema.parse({ device: 'cpu' }), task)
+report({ expected: estimate!.seconds })
