@@ -120,10 +120,10 @@ export const CASES: Record<string, (bench: Bench) => Row[]> = {
     const study = variantOf(bench, randomModel(bench, 'qwen2.5-1.5b', 28), QWEN_STUDY_QUESTIONS, QWEN_LAYERS)
     const whole = wholeStudy(bench, name, study)
     const low = withHome(bench, (home) => lockbenchRun(home, study, '--memory', '2'))
-    const slowdown = `${decimal(100 * (low.seconds / whole.seconds - 1))}% slower`
+    const slowdown = `${times(low.seconds / whole.seconds)} the time`
     return [
       ...whole.rows,
-      [`${name}: the study in a 2 GB budget`, '', seconds(low.seconds), slowdown, 'at most 15% slower'],
+      [`${name}: the study in a 2 GB budget`, '', seconds(low.seconds), slowdown, 'at most 1.15×'],
       [
         `${name}: its peak memory, all processes`,
         gigabytes(whole.baseline.peakMemoryBytes),
@@ -132,6 +132,13 @@ export const CASES: Record<string, (bench: Bench) => Row[]> = {
         'under 2 GB',
       ],
     ]
+  },
+
+  'qwen-waves'(bench) {
+    const study = variantOf(bench, randomModel(bench, 'qwen2.5-1.5b', 6), 150, { steerLayers: [3], probeLayers: [3] })
+    const { peakMemoryBytes } = withHome(bench, (home) => lockbenchRun(home, study, '--memory', '2'))
+    const work = '1.5B shape, 6 layers, 150 questions: the study, whose waves fill a 2 GB budget; all processes'
+    return [[work, '', gigabytes(peakMemoryBytes), '', 'under 2 GB']]
   },
 
   mistral(bench) {

@@ -14,8 +14,8 @@ export interface Step {
 }
 
 const SEGMENT_ROWS = 64
-/** The most numbers in a step's attention scores or gathered keys. */
-const ATTENTION_VALUES = 2 ** 24
+/** The most numbers, for each head, in a step's attention scores or gathered keys. More outgrow the processor's cache. */
+const VALUES_PER_HEAD = 2 ** 19
 /**
  * About the most numbers in its widest value. A CPU is quickest on about a thousand rows, and a GPU on as many as stay
  * under the 128 MiB that WebGPU promises for a buffer.
@@ -33,8 +33,8 @@ function pack(piece: Piece, segments: number[][], shape: Shape): number[][][] {
   for (const segment of segments) {
     const length = piece.positions[segment.at(-1)!] + 1
     ;[queries, keys] = [Math.max(queries, segment.length), Math.max(keys, length)]
-    const perKey = Math.max(shape.heads * queries, shape.keyHeads * shape.headSize)
-    if (rows >= share || (groups.at(-1)!.length + 1) * keys * perKey > ATTENTION_VALUES) {
+    const perKey = Math.max(queries, (shape.keyHeads * shape.headSize) / shape.heads)
+    if (rows >= share || (groups.at(-1)!.length + 1) * keys * perKey > VALUES_PER_HEAD) {
       groups.push([])
       ;[rows, queries, keys] = [0, segment.length, length]
     }
@@ -49,7 +49,7 @@ export function stepsOverAll(piece: Piece, shape: Shape): Step[] {
   const segments: number[][] = []
   piece.parents.forEach((parent, row) => {
     const open = segments.at(-1)
-    const room = Math.min(SEGMENT_ROWS, ATTENTION_VALUES / (shape.heads * (piece.positions[row] + 1)))
+    const room = Math.min(SEGMENT_ROWS, VALUES_PER_HEAD / (piece.positions[row] + 1))
     if (open && parent === row - 1 && open.length + 1 <= room) open.push(row)
     else segments.push([row])
   })
