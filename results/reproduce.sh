@@ -1,10 +1,14 @@
 #!/bin/sh
-# Trains each named folder's recipe into its lock/, and runs its study with the audit. By default, every demo-* folder.
+# Runs each named folder's study, after training its recipe into lock/ if it has one. By default, every study here.
 # A lock that is already there is kept. Run `npm run build` first.
 set -e
 cd "$(dirname "$0")"
-[ $# -gt 0 ] || set -- demo-*
+lockbench() { node ../out/main/cli.js "$@" --device cpu; }
+
+[ $# -gt 0 ] || set -- */
 for folder; do
-  node ../out/main/cli.js train "$folder/recipe.json" --out "$folder/lock" --device cpu
-  node ../out/main/cli.js run "$folder/study.json" --out "$folder/run.json" --device cpu
+  [ ! -f "$folder/recipe.json" ] || lockbench train "$folder/recipe.json" --out "$folder/lock"
+  for study in "$folder"/*study.json; do
+    lockbench run "$study" --out "${study%study.json}run.json"
+  done
 done
