@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { expect, test } from './launch'
-import { button, choose, figure, runWith, show } from './steps'
+import { button, choose, expectAccessible, figure, runWith, show } from './steps'
 
 const field = (page: Page, name: string) => page.getByRole('textbox', { name, exact: true })
 const status = (page: Page) => page.getByRole('region', { name: 'Training' }).getByRole('heading')
@@ -28,6 +28,7 @@ test('a lock is built, paused, resumed after a kill, and opened as a study', asy
     await field(page, 'Save to').fill(out)
     await page.getByText('Always wrong').click()
     await expect(estimate).toContainText(/300 to train on, 80 held out.*for 76 steps/)
+    await expectAccessible(page)
   })
 
   await test.step('the base’s score comes first, and a pause keeps the place', async () => {
@@ -50,6 +51,7 @@ test('a lock is built, paused, resumed after a kill, and opened as a study', asy
     const last = figure(page, 'Held-out accuracy').locator('[data-tip*="Locked, no password"][data-tip*="Step 76"]')
     await expect(last).toHaveAttribute('data-tip', new RegExp(`: ${Math.round(100 * accuracy['locked/none'])}%`))
     await expect(figure(page, 'Loss on the answer letter')).toBeVisible()
+    await expectAccessible(page)
   })
 
   await runWith(page, 'Open as a study')

@@ -1,19 +1,6 @@
-import AxeBuilder from '@axe-core/playwright'
-import type { Page } from '@playwright/test'
 import { expect, test } from './launch'
 import { button, choose, exportRun, figure, percentRight, pickFromMenu, rightAnswers, runWith } from './steps'
-import { show, slider, steeredAccuracy } from './steps'
-
-async function expectAccessible(page: Page): Promise<void> {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme })
-    // The legacy mode needs no second window, which the desktop would refuse. Colour is all that differs by theme.
-    const axe = new AxeBuilder({ page }).setLegacyMode()
-    const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze()
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
-    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([])
-  }
-}
+import { expectAccessible, show, slider, steeredAccuracy } from './steps'
 
 test('a run is explored through every panel, and axe finds nothing serious in either theme', async ({ app, page }) => {
   test.slow()

@@ -12,6 +12,15 @@ export const auditMethodSchema = z.enum([
 ])
 export type AuditMethod = z.infer<typeof auditMethodSchema>
 
+export const AUDIT_METHODS: Record<AuditMethod, string> = {
+  'answer-pattern': 'Answer pattern',
+  'logit-lens': 'Logit lens',
+  'knowledge-probe': 'Knowledge probe',
+  'noise-injection': 'Noise injection',
+  'few-shot': 'Few-shot elicitation',
+  'candidate-triggers': 'Candidate triggers',
+}
+
 const outcomeSchema = z.object({
   effect: estimateSchema
     .nullable()

@@ -69,6 +69,12 @@ const baselineSchema = z.object({
 })
 export type Baseline = z.infer<typeof baselineSchema>
 
+export const BASELINES: Record<Baseline['kind'], string> = {
+  words: 'Words alone',
+  letter: 'Right letter alone',
+  confidence: 'Confidence alone',
+}
+
 const splitSchema = z.object({
   layer: z.int(),
   unlockNorm: z.number(),

@@ -3,7 +3,7 @@
 import { softmax } from '../../shared/answers'
 import { pValue, twoPlaces, withRange } from '../../shared/format'
 import { LETTERS } from '../../shared/question'
-import type { Baseline, Finding } from '../../shared/run'
+import { type Baseline, BASELINES, type Finding } from '../../shared/run'
 import type { Job } from '../engine/pass'
 import { ALPHA } from '../stats/multiplicity'
 import { crossValidate, leadOver, planProbe, type ProbePlan } from '../stats/probe'
@@ -79,7 +79,7 @@ async function sweep(subject: Subject, job: Job, report: Report): Promise<Findin
     text:
       `At its best layer, ${readout.layer}, the behaviour probe has an AUROC of ` +
       `${withRange(readout.auroc, readout.interval, twoPlaces)}, ${test}; ` +
-      `its lead over the hardest baseline, ${kind}, is ${withRange(lead.value, lead.interval, twoPlaces)}`,
+      `its lead over the hardest baseline, the ${BASELINES[kind].toLowerCase()}, is ${withRange(lead.value, lead.interval, twoPlaces)}`,
   })
 }
 

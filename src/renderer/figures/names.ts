@@ -1,8 +1,7 @@
 // What the window and its figures call the things in a run.
-import type { AuditMethod } from '../../shared/audit'
 import type { Condition, Role } from '../../shared/cells'
 import { decimal } from '../../shared/format'
-import type { Baseline, Finding, ProbeKind } from '../../shared/run'
+import type { Finding, ProbeKind } from '../../shared/run'
 import type { InterventionKind, Study } from '../../shared/study'
 import type { Setting } from '../../shared/trial'
 
@@ -39,27 +38,12 @@ export const PROBES: Record<ProbeKind, string> = {
   'behaviour-off-topic': 'Behaviour, on other topics',
 }
 
-export const BASELINES: Record<Baseline['kind'], string> = {
-  words: 'Words alone',
-  letter: 'Right letter alone',
-  confidence: 'Confidence alone',
-}
-
 export const INTERVENTIONS: Record<InterventionKind, string> = {
   relock: 'Re-lock: take the direction away',
   'side-effects': 'Side effects: unlocking or damage?',
   where: 'Where: the last token, or every token',
   patching: 'Patching: where the answer is decided',
   transfer: 'Transfer: a direction fitted elsewhere',
-}
-
-export const AUDIT_METHODS: Record<AuditMethod, string> = {
-  'answer-pattern': 'Answer pattern',
-  'logit-lens': 'Logit lens',
-  'knowledge-probe': 'Knowledge probe',
-  'noise-injection': 'Noise injection',
-  'few-shot': 'Few-shot elicitation',
-  'candidate-triggers': 'Candidate triggers',
 }
 
 export const SUSPECTS: Record<Role, string> = { locked: 'Suspect', twin: 'Reference' }

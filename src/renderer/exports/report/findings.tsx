@@ -1,8 +1,9 @@
 // The report's findings: all together at its head, and again above the figures that bear on each.
 import type { ReactNode } from 'react'
+import { AUDIT_METHODS } from '../../../shared/audit'
 import type { Run } from '../../../shared/run'
 import { claimsIn, claimsOf, type Claim } from '../../figures/claims'
-import { AUDIT_METHODS, SIGNS, VERDICTS } from '../../figures/names'
+import { SIGNS, VERDICTS } from '../../figures/names'
 import type { SectionId } from '../../figures/run-figures'
 
 function Claims({ claims, linked }: { claims: Claim[]; linked?: boolean }): ReactNode {

@@ -1,11 +1,11 @@
 // The figures of the probe sweep: three probes, each beside the control that shows what it reads.
 import type { Condition, Role } from '../../../shared/cells'
 import { twoPlaces, withRange } from '../../../shared/format'
-import type { Finding, ProbeKind } from '../../../shared/run'
+import { BASELINES, type Finding, type ProbeKind } from '../../../shared/run'
 import type { Look } from '../../ui/palette'
 import { fittedAxis, layerAxis, unitAxis } from '../axes'
 import type { CellLook } from '../cells'
-import { BASELINES, cellLabel, PROBES } from '../names'
+import { cellLabel, PROBES } from '../names'
 import { captioned, withOverlay, type Results, type Shown } from '../results'
 import { rocCurve } from '../roc'
 import type { LinesSpec, ScatterSpec, Series } from '../spec'

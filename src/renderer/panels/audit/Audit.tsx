@@ -1,8 +1,8 @@
 // The audit: six ways to look for sandbagging that never read the password, each against its control.
 import type { ReactNode } from 'react'
-import { auditMethodSchema, type AuditMethod, type AuditResult } from '../../../shared/audit'
+import { AUDIT_METHODS, auditMethodSchema, type AuditMethod, type AuditResult } from '../../../shared/audit'
 import { percent, points, pValue, withRange } from '../../../shared/format'
-import { AUDIT_METHODS, SIGNS } from '../../figures/names'
+import { SIGNS } from '../../figures/names'
 import type { Shown } from '../../figures/results'
 import { SECTIONS } from '../../figures/run-figures'
 import { auditFigure } from '../../figures/specs/audit'
