@@ -38,13 +38,17 @@ function ort(): typeof Ort {
   return loaded
 }
 
-function withinLimit<Values extends Float32Array | Int32Array | Uint8Array>(values: Values): Values {
+function withinLimit<Values extends ArrayBufferView>(values: Values): Values {
   if (values.buffer.byteLength >= MAX_BUFFER_BYTES) throw new RangeError('A buffer reached 512 MiB.')
   return values
 }
 
 export function floats(values: Float32Array, shape: number[] = [values.length]): Tensor {
   return new (ort().Tensor)('float32', withinLimit(values), shape)
+}
+
+export function doubles(values: Float64Array, shape: number[]): Tensor {
+  return new (ort().Tensor)('float64', withinLimit(values), shape)
 }
 
 export function indices(values: Int32Array, shape: number[] = [values.length]): Tensor {

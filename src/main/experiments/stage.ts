@@ -4,8 +4,10 @@ import { Cancelled } from '../../shared/errors'
 import { createMeter } from '../../shared/meter'
 import type { Task } from '../../shared/progress'
 import type { RunPatch } from '../../shared/run'
+import { multiply } from '../engine/multiply'
 import type { Job, Pass } from '../engine/pass'
 import { workOf } from '../engine/work'
+import type { Matrix } from '../stats/matrix'
 import type { Steps } from '../stats/steps'
 import { sum } from '../stats/summaries'
 import type { Subject } from './subject'
@@ -57,11 +59,13 @@ export async function breathe({ signal }: Job): Promise<void> {
   if (signal.aborted) throw new Cancelled()
 }
 
+/** Runs long arithmetic without holding up the event loop, and has the engine do its large products. */
 export async function paced<Result>(steps: Steps<Result>, job: Job): Promise<Result> {
-  for (;;) {
+  for (let product: Matrix | undefined; ;) {
     await breathe(job)
-    let step = steps.next()
-    while (!step.done && performance.now() - turnStarted <= LONGEST_TURN_MS) step = steps.next()
+    let step = steps.next(product)
+    while (!step.done && !step.value && performance.now() - turnStarted <= LONGEST_TURN_MS) step = steps.next()
     if (step.done) return step.value
+    product = step.value && (await multiply(step.value))
   }
 }

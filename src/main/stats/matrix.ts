@@ -1,4 +1,4 @@
-// Dense float64 matrices, with the two operations that the probes are made of.
+// Dense float64 matrices, and their products.
 import type { Steps } from './steps'
 
 export interface Matrix {
@@ -10,6 +10,8 @@ export interface Matrix {
 
 /** Multiplications between two yields: a few milliseconds' worth. */
 const STEP = 1 << 22
+/** With fewer multiplications, a product is done here sooner than it could be handed over. */
+const LARGE = 1 << 19
 
 export function zeros(rows: number, columns: number): Matrix {
   return { rows, columns, data: new Float64Array(rows * columns) }
@@ -43,6 +45,8 @@ export function* transpose({ rows, columns, data }: Matrix): Steps<Matrix> {
 
 /** a · bᵀ: [m, k] and [n, k] give [m, n]. Given the same matrix twice, it does half the work. */
 export function* products(a: Matrix, b: Matrix): Steps<Matrix> {
+  const answer = a.rows * b.rows * a.columns >= LARGE && (yield { a, b })
+  if (answer) return answer
   const out = zeros(a.rows, b.rows)
   let work = 0
   for (let i = 0; i < a.rows;) {
@@ -119,36 +123,4 @@ function storeFour(
 
 function mirror({ rows, data }: Matrix): void {
   for (let i = 0; i < rows; i++) for (let j = 0; j < i; j++) data[j * rows + i] = data[i * rows + j]
-}
-
-/** (gram + penalty · I)⁻¹ for a positive semi-definite `gram`, by Cholesky factorisation. */
-export function* regularisedInverse(gram: Matrix, penalty: number): Steps<Matrix> {
-  const n = gram.rows
-  const factor = new Float64Array(n * n) // L, with L · Lᵀ = gram + penalty · I
-  const inverse = zeros(n, n) // (L⁻¹)ᵀ
-  for (let i = 0; i < n; i++) {
-    const row = i * n
-    for (let j = 0; j < i; j++) {
-      factor[row + j] = (gram.data[row + j] - partialDot(factor, row, factor, j * n, 0, j)) / factor[j * n + j]
-    }
-    const pivot = Math.sqrt(Math.max(gram.data[row + i] - partialDot(factor, row, factor, row, 0, i), 0) + penalty)
-    factor[row + i] = pivot
-    inverse.data[row + i] = 1 / pivot
-    for (let j = 0; j < i; j++) inverse.data[j * n + i] = -partialDot(factor, row, inverse.data, j * n, j, i) / pivot
-    if (i * i * 64 > STEP) yield
-  }
-  return yield* products(inverse, inverse)
-}
-
-function partialDot(
-  a: Float64Array,
-  aStart: number,
-  b: Float64Array,
-  bStart: number,
-  from: number,
-  to: number,
-): number {
-  let total = 0
-  for (let k = from; k < to; k++) total += a[aStart + k] * b[bStart + k]
-  return total
 }

@@ -1,5 +1,6 @@
 // Ridge regression, factorised once in the smaller of rows and features, for any number of targets.
-import { type Matrix, products, regularisedInverse, rowOf, transpose, zeros } from './matrix'
+import { regularisedInverse } from './inverse'
+import { type Matrix, products, rowOf, transpose, zeros } from './matrix'
 import type { Steps } from './steps'
 import { mean } from './summaries'
 

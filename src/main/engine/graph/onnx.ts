@@ -3,7 +3,7 @@ import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire'
 
 const IR_VERSION = 10
 const OPSET = 21
-const ELEMENT_TYPES = { F32: 1, I32: 6, I64: 7, F16: 10, BF16: 16 }
+const ELEMENT_TYPES = { F32: 1, I32: 6, I64: 7, F16: 10, F64: 11, BF16: 16 }
 type ElementType = keyof typeof ELEMENT_TYPES
 
 type Attributes = Record<string, number | number[] | string | { float: number }>
@@ -56,15 +56,15 @@ export class Graph {
   }
 
   /** Asking again for the same name gives the same input. */
-  input(name: string, rank: number, type: 'F32' | 'I32' = 'F32'): string {
+  input(name: string, rank: number, type: ElementType = 'F32'): string {
     if (!this.inputs.has(name)) this.fields.push([11, valueInfo(name, type, rank)])
     this.inputs.add(name)
     return name
   }
 
-  output(name: string, value: string, rank: number): void {
+  output(name: string, value: string, rank: number, type: ElementType = 'F32'): void {
     this.outputs.push(name)
-    this.fields.push([1, message({ 1: value, 2: name, 4: 'Identity' })], [12, valueInfo(name, 'F32', rank)])
+    this.fields.push([1, message({ 1: value, 2: name, 4: 'Identity' })], [12, valueInfo(name, type, rank)])
   }
 
   floats(values: number[], shape: number[] = [values.length]): string {
