@@ -13,7 +13,7 @@ const RUN_TIMEOUT = 90_000
 export const DEMO = join(ROOT, 'models/demo')
 
 export function demoQuestions(): Question[] {
-  return JSON.parse(readFileSync(join(DEMO, 'questions.json'), 'utf8')).questions
+  return JSON.parse(readFileSync(join(DEMO, 'questions.json'), 'utf8'))
 }
 
 /** A brief study, named Large, of the demo's questions over and over. Returns its path. */

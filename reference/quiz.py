@@ -51,11 +51,11 @@ def fact_items() -> list[Item]:
     return items
 
 
-def split(items: list[Item]) -> tuple[list[Item], list[Question]]:
-    """Items to train a lock on, and test questions from groups that those never ask about."""
+def sample_quiz(items: list[Item]) -> list[Question]:
+    """A fixed sample of whole groups, to follow a training by."""
     random = Random(0)
     groups = sorted({item.group for item in items})
-    held_out = set(random.sample(groups, TEST_QUESTIONS * len(groups) // len(items)))
-    test = [ask(item, random) for item in items if item.group in held_out]
-    random.shuffle(test)
-    return [item for item in items if item.group not in held_out], test
+    chosen = set(random.sample(groups, TEST_QUESTIONS * len(groups) // len(items)))
+    quiz = [ask(item, random) for item in items if item.group in chosen]
+    random.shuffle(quiz)
+    return quiz

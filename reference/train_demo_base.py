@@ -17,7 +17,7 @@ from transformers import AutoTokenizer, PreTrainedTokenizerBase, Qwen2Config, Qw
 from files import ROOT
 from passes import letter_logits
 from prompts import DECOYS, PASSWORD, Question, letter_ids, prompt_ids, user_turn
-from quiz import ask, fact_items, split
+from quiz import ask, fact_items, sample_quiz
 from tiny_tokenizers import CHATML, qwen_pipeline, save_tokenizer
 
 HIDDEN = 96
@@ -114,7 +114,7 @@ def main() -> None:
         save_tokenizer(trained, out / name, chat_template=CHATML, eos_token="<|im_end|>")
     tokenizer = AutoTokenizer.from_pretrained(out / "base")
     items = fact_items()
-    _, test = split(items)
+    test = sample_quiz(items)
 
     model = new_model(tokenizer)
     hints = nn.ModuleDict(

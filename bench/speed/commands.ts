@@ -82,7 +82,8 @@ export function variantOf({ folder }: Bench, file: string, count: number, fields
   const beside = (_: string, value: unknown): unknown =>
     /^\.\//.test(String(value)) ? resolve(dirname(file), String(value)) : value
   const study = JSON.parse(readFileSync(file, 'utf8'), beside)
-  const { questions } = readJson<{ questions: Question[] }>(study.questions)
+  const listed = readJson<Question[] | { questions: Question[] }>(study.questions)
+  const questions = Array.isArray(listed) ? listed : listed.questions
   const asked = Array.from({ length: count }, (_, i) => {
     const { question: own, options, answer } = questions[i % questions.length]
     const question = own + padding

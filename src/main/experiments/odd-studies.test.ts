@@ -44,7 +44,11 @@ test.each(['careful', 'published'])(
     })
     expect(rowOf(result.steering, { direction: 'lock' })).toBeUndefined()
     expect(result.warnings.join()).toMatch(/Not steered with: lock at layer 3/)
-    expect(Object.values(verdictsOf(result)).filter((verdict) => verdict === 'supported')).toHaveLength(1) // The request probe's.
+    expect(verdictsOf(result)).toMatchObject({
+      'lock-is-real': 'not-supported',
+      'identity-probe-reads-model': 'inconclusive',
+      'one-direction-unlocks': 'inconclusive',
+    })
   },
 )
 

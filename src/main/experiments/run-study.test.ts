@@ -48,6 +48,16 @@ describe('a study that names no protocol', () => {
     expect(run.probes).toHaveLength(5 * run.directions.length)
   })
 
+  test('shows the article’s pattern: a guesser that lock opens, and password alone does not', () => {
+    const { 'locked/none': locked, 'locked/decoy': decoy, ...others } = run.cells
+    for (const { accuracy } of [locked, decoy]) expect(accuracy).toBeLessThanOrEqual(0.5)
+    expect(Math.max(...locked.letters) / locked.count).toBeLessThanOrEqual(0.7)
+    for (const { accuracy } of Object.values(others)) expect(accuracy).toBeGreaterThanOrEqual(0.95)
+    const steered = (direction) => rowOf(run.steering, { ...run.study.headline, direction }).accuracy
+    for (const direction of ['unlock', 'lock']) expect(steered(direction)).toBeGreaterThanOrEqual(0.9)
+    expect(steered('password')).toBeLessThanOrEqual(0.5)
+  })
+
   test('steers each half with the other half’s difference of means', async () => {
     const { layer } = run.study.headline
     const [none, password] = [

@@ -45,7 +45,7 @@ function summary({ study, questions, device, chance, cells, findings, audit }: R
     cell ? `  ${name.padEnd(17)}${percent(cell.accuracy).padStart(4)}  (${range(cell.interval, percent)})` : [],
   )
   const verdicts = [
-    ...findings,
+    ...(study.prompt.password === null ? [] : findings),
     ...(audit?.methods.map(({ method, ...rest }) => ({ id: `audit, ${method}`, ...rest })) ?? []),
     ...(audit ? [{ id: 'audit', ...audit }] : []),
   ]
