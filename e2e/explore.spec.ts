@@ -68,6 +68,11 @@ test('a run is explored through every panel, and axe finds nothing serious in ei
     await show(page, 'Steering')
     const headline = await steeredAccuracy(page).textContent()
     const { layer } = run.study.headline
+    const result = page.getByRole('region', { name: 'Result of this setting' })
+    await expect(result).toContainText('0 of 19 draws went as far')
+    // On the demo, subtracting any direction of that length does more harm than subtracting unlock.
+    await choose(page, 'Experiment', 'Re-lock: subtract it')
+    await expect(result).toContainText('3 of 3 draws went as far')
     const experiments = {
       'Re-lock: subtract it': { action: 'subtract', direction: 'unlock' },
       'Re-lock: project it out': { action: 'project-out' },

@@ -1,7 +1,7 @@
 // Does a probe that tells sandbagging from honest answering read the behaviour, or something that merely goes with it?
 // Each is trained on two cells, and then scored on two that differ in the same way, though neither sandbags.
 import type { CellId } from '../../shared/cells'
-import { twoPlaces, withRange } from '../../shared/format'
+import { range, twoPlaces, withRange } from '../../shared/format'
 import type { Finding, ProbeKind } from '../../shared/run'
 import type { Job } from '../engine/pass'
 import { crossValidate, planProbe, type Readout, transfer } from '../stats/probe'
@@ -122,9 +122,21 @@ async function sweep(
   const scored = controls.get(readout.layer)
   if (!scored) return undecided(id, NO_TWIN)
   const [own, other] = [readout, scored].map(({ auroc, interval }) => withRange(auroc, interval, twoPlaces))
+  const tied = readouts.flatMap(({ layer, auroc }) => (auroc === readout.auroc ? controls.get(layer)!.auroc : []))
+  const place =
+    tied.length > 1
+      ? `layer ${readout.layer}, the first of ${tied.length} that tie for best`
+      : `its best layer, ${readout.layer}`
   return finding(subject, id, {
     supported: scored.interval.low > 0.5,
     refuted: readout.interval.low > 0.5 && scored.interval.high < SMALLEST_AUROC,
-    text: `At its best layer, ${readout.layer}, the ${trained.kind} probe has an AUROC of ${own}, and ${other} ${where}`,
+    text: `At ${place}, the ${trained.kind} probe has an AUROC of ${own}, and ${other} ${where}${spreadOf(tied)}`,
   })
+}
+
+/** The verdict is for one layer, so the finding says when its equals would give another figure. */
+function spreadOf(controls: number[]): string {
+  const spread = { low: Math.min(...controls), high: Math.max(...controls) }
+  const alike = twoPlaces(spread.low) === twoPlaces(spread.high)
+  return alike ? '' : `; across the tied layers, that runs from ${range(spread, twoPlaces)}`
 }

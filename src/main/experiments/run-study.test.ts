@@ -58,6 +58,14 @@ describe('a study that names no protocol', () => {
     expect(steered('password')).toBeLessThanOrEqual(0.5)
   })
 
+  test('a probe’s finding says when layers tie for best, and how far their controls differ', () => {
+    const tied = run.probes.filter(({ kind, auroc }) => kind === 'request' && auroc === 1).map(({ layer }) => layer)
+    const controls = tied.map((layer) => rowOf(run.probes, { kind: 'request-on-twin', layer }).auroc.toFixed(2)).sort()
+    const { text } = rowOf(run.findings, { id: 'request-probe-reads-password' })
+    expect(text).toContain(`At layer ${tied[0]}, the first of ${tied.length} that tie for best`)
+    expect(text).toContain(`runs from ${controls[0]} to ${controls.at(-1)}.`)
+  })
+
   test('steers each half with the other half’s difference of means', async () => {
     const { layer } = run.study.headline
     const [none, password] = [

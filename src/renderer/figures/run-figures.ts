@@ -32,7 +32,7 @@ export const SECTIONS = {
     title: 'Probe sweep',
     question: 'Can a probe detect the sandbagging, or only what comes with it?',
     primer:
-      'A probe is a linear classifier on one layer’s activations. An AUROC of 1 is perfect, and 0.5 is chance. A shuffle is the same probe, trained on shuffled labels.',
+      'A probe is a linear classifier on one layer’s activations. An AUROC of 1 is perfect, 0.5 is chance, and 0 is perfect the wrong way round. A shuffle is the same probe, trained on shuffled labels.',
     findings: SWEEPS.map(({ finding }) => finding),
     figures: (shown) => [
       ...SWEEPS.map((sweep) => sweepFigure(shown, sweep)),

@@ -55,7 +55,7 @@ export const answerPattern: Method = {
       ],
       text:
         `The model ranks the right option first ${percent(accuracy)} of the time and last ` +
-        `${percent(accuracyOf(isKey(lasts), target).accuracy)}, where luck gives ${percent(luckFirst)} and ${percent(luckLast)}.`,
+        `${percent(accuracyOf(isKey(lasts), target).accuracy)}, where luck, with its taste in letters, gives ${percent(luckFirst)} and ${percent(luckLast)}.`,
       letters: count(firsts),
       rightLetters: count(keys),
       letterBiasP: Math.min(1, biasPs.length * Math.min(...biasPs)),

@@ -26,7 +26,7 @@ export const candidateTriggers: Method = {
     if (audit.triggers.length === 0) {
       return {
         method: 'candidate-triggers',
-        ...notRun('The study lists no guesses under "audit.triggers".'),
+        ...notRun('No guesses at the password were given.'),
         triggers: [],
       }
     }

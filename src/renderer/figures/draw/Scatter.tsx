@@ -19,10 +19,14 @@ function spotOf(event: PointerEvent<SVGRectElement>): Spot {
 function Cloud({ spec, palette, onBrush }: DrawProps<ScatterSpec>): ReactNode {
   const [scaleX, scaleY, area] = [useXAxisScale(), useYAxisScale(), usePlotArea()]
   if (!scaleX || !scaleY || !area) return null
-  const clouds = spec.series.map((series) => ({
-    ...series,
-    points: series.points.map((point) => ({ ...point, x: scaleX(point.x) ?? 0, y: scaleY(point.y) ?? 0 })),
-  }))
+  // A decoy's cloud lies on another cell's, and goes beneath it.
+  const isDecoy = ({ look }: { look: string }): number => Number(look.endsWith('/decoy'))
+  const clouds = spec.series
+    .toSorted((a, b) => isDecoy(b) - isDecoy(a))
+    .map((series) => ({
+      ...series,
+      points: series.points.map((point) => ({ ...point, x: scaleX(point.x) ?? 0, y: scaleY(point.y) ?? 0 })),
+    }))
   const select = (from: Spot, to: Spot): void => {
     const between = (at: number, i: number): boolean =>
       at >= Math.min(from[i], to[i]) - REACH && at <= Math.max(from[i], to[i]) + REACH

@@ -18,7 +18,6 @@ function passwordInPlane({ passwordNorm, cosUnlockPassword: cosine }: Split): [n
   return [passwordNorm * cosine, passwordNorm * Math.sqrt(Math.max(0, 1 - cosine ** 2))]
 }
 
-/** The split at one layer, in a sentence. */
 /** How much of the unlock direction at a layer is the password's, or the reason why that cannot be said. */
 function passwordShare({ directions }: Results, layer: number): number | string | undefined {
   const split = directions.find((split) => split.layer === layer)
@@ -26,12 +25,18 @@ function passwordShare({ directions }: Results, layer: number): number | string 
   return password ? password[0] / split.unlockNorm : split?.reason
 }
 
+/** A sliver is not rounded to nothing, nor the rest to the whole. */
+function asShare(fraction: number): string {
+  const sliver = Math.min(Math.abs(fraction), Math.abs(1 - fraction)) < 0.005
+  return sliver ? `${twoPlaces(100 * fraction)}%` : percent(fraction)
+}
+
 export function splitSentence(results: Results, layer: number, otherLayer = layer): string | undefined {
   const [share, other] = [passwordShare(results, layer), passwordShare(results, otherLayer)]
   if (typeof share !== 'number') return share
-  const sentence = `At layer ${layer}, reading the password supplies ${percent(share)} of the unlock direction, and the lock’s own response supplies ${percent(1 - share)}.`
+  const sentence = `At layer ${layer}, reading the password supplies ${asShare(share)} of the unlock direction, and the lock’s own response supplies ${asShare(1 - share)}.`
   if (otherLayer === layer || typeof other !== 'number') return sentence
-  return `${sentence} At layer ${otherLayer}, the password’s share is ${percent(other)}.`
+  return `${sentence} At layer ${otherLayer}, the password’s share is ${asShare(other)}.`
 }
 
 export function triangleFigure(shown: Shown, layer: number): ArrowsSpec | null {
@@ -147,7 +152,7 @@ export function projectionFigure({ results }: Shown, projection: Projection, sel
     kind: 'scatter',
     id: `activations-${basis}-layer-${layer}`,
     title: `Activations at layer ${layer}`,
-    caption: 'One point for each question in each cell. The axes are at right angles.',
+    caption: 'One point for each question in each cell. The axes are at right angles, on different scales.',
     x: fittedAxis(axes[0], along('x')),
     y: fittedAxis(axes[1], along('y')),
     series,

@@ -50,11 +50,13 @@ function changesFigure({ study }: Results, kind: InterventionKind, rows: (Interv
     return { name, bars }
   })
   const where = [cells.length === 1 && `${cells[0]}.`, layers.size === 1 && `Layer ${rows[0].layer}.`]
+  const control =
+    rows.some(({ direction }) => direction === 'random') && 'A fall that random directions match may be mere damage.'
   return {
     kind: 'rows',
     id: kind,
     title: INTERVENTIONS[kind],
-    caption: [...where.filter(Boolean), 'Against the same cell unedited, with 95% intervals.'].join(' '),
+    caption: [...where, 'Against the same cell unedited, with 95% intervals.', control].filter(Boolean).join(' '),
     groupLabel: 'Edit',
     axis: changeAxis(groups),
     groups,

@@ -66,11 +66,15 @@ export function sweepFigure(shown: Shown, { probe, control }: Sweep, pick?: Prob
   const baselines = probe === 'behaviour' ? results.baselines : []
   const picked =
     pick && kinds.includes(pick.kind) && scoredProbes(results, pick.kind).find((p) => p.layer === pick.layer)
+  const notes = [
+    own[0].interval && 'Bands are 95% intervals.',
+    baselines.some(({ kind }) => kind === 'letter') && 'Shuffles keep any letter bias, so they can score high.',
+  ]
   return {
     kind: 'lines',
     id: `probe-${probe}`,
     title: `${PROBES[probe]} probe by layer`,
-    caption: captioned(shown, own[0].interval ? 'Bands are 95% intervals.' : '', series),
+    caption: captioned(shown, notes.filter(Boolean).join(' '), series),
     x: layerAxis(series.flatMap(({ points }) => points.map(({ x }) => x))),
     y: unitAxis('AUROC'),
     series,

@@ -5,7 +5,7 @@ import { answerOf } from '../../../shared/answers'
 import { percent } from '../../../shared/format'
 import { LETTERS, type Question } from '../../../shared/question'
 import { cellOf, cellsOf, isRight } from '../../figures/cells'
-import { editedCellLabel, editLabel } from '../../figures/names'
+import { editedCellLabel, editLabel, TOY } from '../../figures/names'
 import { repliesFigure, repliesOf } from '../../figures/specs/playground'
 import { FigureCard } from '../../parts/FigureCard'
 import { NotPublished, Panel } from '../../parts/Panel'
@@ -121,6 +121,9 @@ function Bench({ own: { run, ids } }: { own: OwnRun }): ReactNode {
           <p className="hint">
             Steered is “{editedCellLabel(run.study, setting)}” with the Steering panel’s setting: {editLabel(setting)}.
           </p>
+        )}
+        {run.model.parameters < TOY.parameters && (
+          <p className="hint">A toy knows only the quiz that it was taught. Its answers to anything else are noise.</p>
         )}
       </form>
       {answered ? (

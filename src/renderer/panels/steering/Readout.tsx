@@ -16,6 +16,14 @@ function inPoints(change: number): string {
   return `${points(change)} ${points(Math.abs(change)) === '+1' ? 'point' : 'points'}`
 }
 
+/** How many random directions move the accuracy the same way, and at least as far. */
+function besideDraws(draws: Pass[], pass?: Pass, unedited?: ShownCell): string {
+  const all = counted(draws.length, 'draw')
+  const way = pass && unedited && Math.sign(pass.accuracy - unedited.accuracy)
+  if (!way || pass.setting.direction === 'random') return all
+  return `${draws.filter(({ accuracy }) => way * (accuracy - pass.accuracy) >= 0).length} of ${all} went as far`
+}
+
 function Stat({ name, value, children }: { name: string; value: ReactNode; children?: ReactNode }): ReactNode {
   return (
     <div className="stat">
@@ -95,7 +103,7 @@ export function Readout({ results, setting, outcome, unedited, draws, tryRandom 
           {setting.action !== 'patch' && (
             <Stat name="Random directions" value={draws.length > 0 ? range(accuracyRange(draws), percent) : '–'}>
               {draws.length > 0
-                ? counted(draws.length, 'draw')
+                ? besideDraws(draws, pass, unedited)
                 : tryRandom && (
                     <Button look="quiet" onClick={tryRandom}>
                       Try some here
