@@ -1,9 +1,10 @@
 // Connects to the workbench, and opens the window on the session that was used last.
 import { createRoot } from 'react-dom/client'
 import { messageOf } from '../../shared/errors'
+import { warmUpCharts } from '../figures/draw/warm-up'
 import { followJobs } from '../state/jobs'
 import { attempt } from '../state/notices'
-import { followSessions } from '../state/sessions'
+import { currentSession, followSessions } from '../state/sessions'
 import { followOverlay } from '../state/shown'
 import { followTraining } from '../state/training'
 import { connectWorkbench } from '../state/workbench'
@@ -26,6 +27,7 @@ try {
   attempt(following)
   await Promise.allSettled([following])
   root.render(<App />)
+  if (!currentSession()) setTimeout(warmUpCharts)
 } catch (error) {
   root.render(<Empty text={messageOf(error)} />)
 }
