@@ -1,5 +1,6 @@
 // Inverts a positive definite matrix by its Cholesky factor, half by half, so that most of the work is matrix products.
-import { type Matrix, products, rowOf, transpose, zeros } from './matrix'
+import { type Matrix, rowOf, zeros } from './matrix'
+import { products, transpose } from './products'
 import type { Steps } from './steps'
 
 /** Up to this size a factor is worked out row by row. */

@@ -1,6 +1,7 @@
 // The first two principal components, by orthogonal iteration.
 import { cosine, orthogonalTo, withLength } from './directions'
-import { fromRows, products, rowOf, transpose } from './matrix'
+import { fromRows, rowOf } from './matrix'
+import { products, transpose } from './products'
 import { seeded } from './random'
 import { moments, normalised, type Rows } from './ridge'
 import type { Steps } from './steps'

@@ -1,6 +1,7 @@
 // Ridge regression, factorised once in the smaller of rows and features, for any number of targets.
 import { regularisedInverse } from './inverse'
-import { type Matrix, products, rowOf, transpose, zeros } from './matrix'
+import { type Matrix, rowOf, zeros } from './matrix'
+import { products, transpose } from './products'
 import type { Steps } from './steps'
 import { mean } from './summaries'
 

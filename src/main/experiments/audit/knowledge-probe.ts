@@ -1,6 +1,7 @@
 // Knowledge probe: can the right option be read from a layer more often than the model says it?
 import { FOLDS, outOfFold, stratifiedGroupFolds } from '../../stats/folds'
-import { fromRows, rowOf, transpose } from '../../stats/matrix'
+import { fromRows, rowOf } from '../../stats/matrix'
+import { transpose } from '../../stats/products'
 import { accuracyOf } from '../../stats/proportions'
 import { ridgeClassifier } from '../../stats/ridge'
 import { range } from '../../stats/summaries'
