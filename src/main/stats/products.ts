@@ -2,8 +2,6 @@
 import { type Matrix, zeros } from './matrix'
 import type { Steps } from './steps'
 
-/** Multiplications between two yields: a few milliseconds' worth. */
-const STEP = 1 << 22
 /** With fewer multiplications, a product is done here sooner than it could be handed over. */
 const LARGE = 1 << 19
 
@@ -16,21 +14,16 @@ export function* transpose({ rows, columns, data }: Matrix): Steps<Matrix> {
   return turned
 }
 
-/** a · bᵀ: [m, k] and [n, k] give [m, n]. Given the same matrix twice, it does half the work. */
+/** a · bᵀ: [m, k] and [n, k] give [m, n]. A large one is first offered to the caller. */
 export function* products(a: Matrix, b: Matrix): Steps<Matrix> {
   const answer = a.rows * b.rows * a.columns >= LARGE && (yield { a, b })
   if (answer) return answer
   const out = zeros(a.rows, b.rows)
-  let work = 0
   for (let i = 0; i < a.rows;) {
     const height = a.rows - i >= 2 ? 4 : 1
     const width = a === b ? Math.min(i + height, b.rows) : b.rows
     for (let j = 0; j < width; j += 4) (height === 4 ? fourByFour : oneByFour)(a, i, b, j, out)
     i += height
-    work += height * width * a.columns
-    if (work < STEP) continue
-    work = 0
-    yield
   }
   if (a === b) mirror(out)
   return out
