@@ -44,9 +44,12 @@ test.each(['careful', 'published'])(
     })
     expect(rowOf(result.steering, { direction: 'lock' })).toBeUndefined()
     expect(result.warnings.join()).toMatch(/Not steered with: lock at layer 3/)
-    expect(verdictsOf(result)).toMatchObject({
+    expect(verdictsOf(result)).toEqual({
       'lock-is-real': 'not-supported',
+      'request-probe-reads-password': 'supported',
       'identity-probe-reads-model': 'inconclusive',
+      // It uses no twin. Only careful has the baseline that explains it: the lock's letter bias.
+      'behaviour-is-readable': protocol === 'careful' ? 'inconclusive' : 'supported',
       'one-direction-unlocks': 'inconclusive',
     })
   },
