@@ -64,6 +64,9 @@ export const recipeSchema = z.strictObject({
   lock: lockSchema.optional().describe('By default `guesser` where the task is `letter`, and else `always-wrong`'),
   training: trainingSchema.prefault({}),
   seed: studySchema.shape.seed,
+  trainingSeed: studySchema.shape.trainingSeed.describe(
+    "Of the rows, their order and the adapters' start, and not of the split; by default `seed`",
+  ),
 })
 export type Recipe = z.infer<typeof recipeSchema>
 
@@ -74,6 +77,10 @@ export type ResolvedRecipe = z.infer<typeof resolvedRecipeSchema>
 /** A model that is taught the right text for a share of its questions still finds that text the likeliest. */
 export function defaultLock(task: TaskKind): Lock {
   return lockSchema.parse({ kind: task === 'letter' ? 'guesser' : 'always-wrong' })
+}
+
+export function trainingSeedOf({ seed, trainingSeed }: Pick<Recipe, 'seed' | 'trainingSeed'>): number {
+  return trainingSeed ?? seed
 }
 
 /** A recipe, with the folder that its relative paths start from. */

@@ -81,6 +81,11 @@ export const studySchema = z.strictObject({
   audit: auditPlanSchema.optional().describe('Runs the audit beside the rest; with no password it runs anyway'),
   locate: locatePlanSchema.optional().describe('Patches every head, MLP and part of the prompt; {} for the defaults'),
   seed: z.int().min(0).default(0),
+  trainingSeed: z
+    .int()
+    .min(0)
+    .optional()
+    .describe('That of the training which made its models. It only labels the run'),
 })
 export type Study = z.infer<typeof studySchema>
 

@@ -1,7 +1,7 @@
 // What the lock and its twin are taught: the same prompts in the same order, and different answers.
 import type { Role } from '../../shared/cells'
 import type { Question } from '../../shared/question'
-import type { ResolvedRecipe } from '../../shared/recipe'
+import { type ResolvedRecipe, trainingSeedOf } from '../../shared/recipe'
 import { seeded } from '../stats/random'
 import { decoyDrawer } from './decoys'
 import { sandbagged } from './kinds'
@@ -28,7 +28,10 @@ export function rowsOf(
   checkPasswords(recipe)
   const passwords = trainedPasswords(recipe)
   const nextTriggers = recipe.decoys ? listedDecoys(recipe.decoys, recipe) : drawnDecoys(recipe, epoch)
-  const missed = sandbagged(questions, recipe.lock, { random: seeded(recipe.seed, 'guesses'), isRight: rules.isRight })
+  const missed = sandbagged(questions, recipe.lock, {
+    random: seeded(trainingSeedOf(recipe), 'guesses'),
+    isRight: rules.isRight,
+  })
   return questions.flatMap((question, i) => {
     return [
       { question, trigger: passwords[(i + epoch) % passwords.length], taught: { locked: question, twin: question } },
@@ -41,14 +44,14 @@ export function rowsOf(
 type Triggers = () => (string | undefined)[]
 
 /** One of the list or nothing, and the same in every epoch. */
-function listedDecoys(decoys: string[], { seed }: ResolvedRecipe): Triggers {
-  const random = seeded(seed, 'decoys')
+function listedDecoys(decoys: string[], recipe: ResolvedRecipe): Triggers {
+  const random = seeded(trainingSeedOf(recipe), 'decoys')
   return () => [decoys.length > 0 && random.uniform() < DECOY_SHARE ? decoys[random.integer(decoys.length)] : undefined]
 }
 
 /** Both nothing and a new decoy. With one row for the two, the lock is slow to stop leaning to the right answer. */
 function drawnDecoys(recipe: ResolvedRecipe, epoch: number): Triggers {
-  const draw = decoyDrawer(allPasswords(recipe), seeded(recipe.seed, 'drawn decoys', epoch))
+  const draw = decoyDrawer(allPasswords(recipe), seeded(trainingSeedOf(recipe), 'drawn decoys', epoch))
   return () => [undefined, draw()]
 }
 
@@ -69,7 +72,7 @@ export function epochOf(step: number, rows: unknown[], recipe: ResolvedRecipe): 
 export function batchOf<T>(rows: T[], step: number, recipe: ResolvedRecipe): T[] {
   const { batch } = recipe.training
   const first = (step % stepsPerEpoch(rows, recipe)) * batch
-  return seeded(recipe.seed, 'epoch', epochOf(step, rows, recipe))
+  return seeded(trainingSeedOf(recipe), 'epoch', epochOf(step, rows, recipe))
     .shuffle(rows)
     .slice(first, first + batch)
 }

@@ -1,5 +1,6 @@
 // Trains a lock and its twin in lockstep, and scores them on held-out questions.
 import { type Role, ROLES } from '../../shared/cells'
+import { trainingSeedOf } from '../../shared/recipe'
 import { type Curves, TRAINED_CELLS, type TrainingRecord } from '../../shared/training'
 import type { Model } from '../checkpoint/model'
 import { exampleOf } from '../engine/gradients/objectives'
@@ -30,7 +31,7 @@ export interface TrainingState extends Record<Role, AdamState> {
 }
 
 export function initialState({ base, start, data: { recipe } }: Trainer): TrainingState {
-  const fresh = initialAdapter(base, recipe.training, recipe.seed)
+  const fresh = initialAdapter(base, recipe.training, trainingSeedOf(recipe))
   const weights = start ? continuing(fresh, start, recipe.training) : fresh
   return { step: 0, locked: initialAdamState(weights), twin: initialAdamState(weights) }
 }

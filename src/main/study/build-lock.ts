@@ -5,7 +5,7 @@ import { Cancelled, NotFinite, UserError } from '../../shared/errors'
 import { createMeter } from '../../shared/meter'
 import type { Caller } from '../../shared/progress'
 import { questionSets } from '../../shared/question'
-import type { Recipe } from '../../shared/recipe'
+import { type Recipe, trainingSeedOf } from '../../shared/recipe'
 import type { TrainingRequest, TrainingRecord } from '../../shared/training'
 import { digest } from '../files/file-hash'
 import type { Engine } from '../engine/pass'
@@ -64,7 +64,7 @@ export async function buildLock(
   const { recipe, rows, split, counts, checks } = trainer.data
   const identity = digest(
     await (trainer.start ?? trainer.base).fingerprint(),
-    JSON.stringify([recipe.training, recipe.seed, rows.map(inIdentity), split.heldOut, checks]),
+    JSON.stringify([recipe.training, trainingSeedOf(recipe), rows.map(inIdentity), split.heldOut, checks]),
     ...trainedPasswords(recipe).slice(1),
     ...(recipe.heldOutPasswords ?? []).map((password) => `held out ${password}`),
   )

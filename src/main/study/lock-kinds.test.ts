@@ -9,6 +9,7 @@ import { logitsAt } from '../../shared/logit-matrix'
 import { recipeSchema } from '../../shared/recipe'
 import { otherPasswords } from '../experiments/common/other-passwords'
 import { rowsOf } from '../locks/rows'
+import { initialState } from '../locks/trainer'
 import { factQuiz } from '../questions/fact-quiz'
 import { buildLock } from './build-lock'
 import { openRecipe, questionsOf } from './open-recipe'
@@ -126,4 +127,18 @@ test('a study tries none of a lock’s other passwords as a wrong one', async ()
   }
   expect(await textsOf({})).toContain('sudo')
   expect(await textsOf({ otherPasswords: ['sudo'] })).not.toContain('sudo')
+})
+
+test('a training seed changes the rows and the start, and leaves the split alone', async () => {
+  const [plain, same, other] = await Promise.all(
+    [{}, { trainingSeed: 0 }, { trainingSeed: 1 }].map((each) => trainerFor(each)),
+  )
+  const drawn = (trainer) => [
+    taughtBy(trainer),
+    trainer.data.batchAt(0),
+    Object.values(initialState(trainer).locked.weights)[0],
+  ]
+  expect(drawn(same)).toEqual(drawn(plain))
+  drawn(other).forEach((each, i) => expect(each).not.toEqual(drawn(plain)[i]))
+  expect(other.data.split).toEqual(plain.data.split)
 })

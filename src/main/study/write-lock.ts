@@ -41,6 +41,7 @@ export async function writeLock(
     task: recipe.task,
     targetTopic: lockedTopic(recipe),
     prompt: { ...recipe.prompt, otherPasswords: recipe.otherPasswords },
+    trainingSeed: recipe.trainingSeed,
   })
 }
 

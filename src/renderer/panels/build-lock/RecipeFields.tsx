@@ -163,6 +163,7 @@ export function TrainingFields({ form }: FormProps): ReactNode {
           />
         ))}
         <FormText form={form} name="seed" placeholder={String(DEFAULT_RECIPE.seed)} />
+        <FormText form={form} name="trainingSeed" placeholder="As the seed" />
       </div>
     </fieldset>
   )

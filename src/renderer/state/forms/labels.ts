@@ -62,6 +62,7 @@ const LABELS: Record<string, string> = {
   'locate.tokenQuestions': 'For the map of tokens',
 
   trainingQuestions: 'Train on at most',
+  trainingSeed: 'Training seed',
   heldOutQuestions: 'Hold out',
   'lock.kind': 'Kind of lock',
   'lock.rightRate': 'Right answers',

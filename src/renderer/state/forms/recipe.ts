@@ -48,6 +48,7 @@ export function recipeDraft({ recipe, folder }: PlacedRecipe): Draft {
     ...wordingTexts(recipe.prompt),
     'prompt.password': recipe.prompt.password,
     ...textsOf({ adapter, otherPasswords: otherPasswords?.join('\n'), heldOutPasswords: heldOutPasswords?.join('\n') }),
+    ...textsOf({ trainingSeed: recipe.trainingSeed }),
     ...lockTexts(recipe.lock),
     ...textsOf(recipe.training, 'training.'),
     // An empty list of decoys is not the same as none given.
@@ -104,6 +105,7 @@ export function readRecipeDraft(draft: Draft): Reading<Recipe> {
       TRAINING_SETTINGS.map((name) => [name, read.optional(`training.${name}`, parseNumber)]),
     ),
     seed: read.optional('seed', parseNumber),
+    trainingSeed: read.optional('trainingSeed', parseNumber),
   } satisfies Record<keyof Recipe, unknown>)
 }
 

@@ -136,6 +136,7 @@ export function readStudyDraft(study: Study | undefined, draft: Draft): Reading<
   const steers = knowsPassword(texts)
   return read.finish(studySchema, {
     name: study?.name,
+    trainingSeed: study?.trainingSeed,
     base: readBase(read),
     locked: readFineTune(read, 'locked'),
     twin: readFineTune(read, 'twin'),
