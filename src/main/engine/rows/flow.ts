@@ -97,7 +97,7 @@ export class Flow {
 
   /** @param rows [rows, hidden]: those that the route's steps take in. They are not changed. */
   constructor(
-    private readonly route: Route,
+    private readonly route: Pick<Route, 'architecture' | 'steps' | 'stepsAt'>,
     rows: Float32Array,
   ) {
     const { hidden } = route.architecture

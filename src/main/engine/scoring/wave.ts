@@ -7,10 +7,11 @@ import type { Block, Blocks } from '../device/blocks'
 import { stopIfCancelled } from '../device/stop'
 import { patternProgram } from '../graph/pattern'
 import { programFor } from '../graph/programs'
-import type { Tracker } from '../pass'
-import { Flow } from '../rows/flow'
+import type { HookPoint, Tracker } from '../pass'
+import { type Crossed, Flow } from '../rows/flow'
 import { selectRows, withRows } from '../rows/matrices'
 import { Route } from '../rows/route'
+import { throughSideBySide } from '../rows/side-by-side'
 import { stepsOverAll, stepsOverLast } from '../rows/steps'
 import type { Branch, Reach } from './branch'
 import type { Cache } from './cache'
@@ -45,6 +46,12 @@ function needsOf({ from, to, reach, reads, takePast }: Branch): Need[] {
   return needs
 }
 
+/** Patches of heads and MLPs come by the hundred, each on a few rows, so they go through a block side by side. */
+function goesSideBySide({ reach, edits, reads, takePattern }: Branch): boolean {
+  const isInside = ({ site }: HookPoint): boolean => isInsideBlock(site)
+  return reach === 'last' && edits.some(isInside) && !reads.some(isInside) && !takePattern
+}
+
 function treesOf(wave: Branch[], { cache, blocks }: Resources, trustCache: boolean): Tree[] {
   const byKey = new Map<string, Branch[]>()
   for (const branch of wave) byKey.set(branch.key, [...(byKey.get(branch.key) ?? []), branch])
@@ -62,14 +69,29 @@ function treesOf(wave: Branch[], { cache, blocks }: Resources, trustCache: boole
   })
 }
 
+/** The rows of a branch that starts before the first block. */
+function embedded({ model, piece, reach }: Branch): Float32Array {
+  const own = (all: Int32Array): Int32Array => (reach === 'all' ? all : piece.last.map((row) => all[row]))
+  return embed(model, { tokens: own(piece.tokens), positions: own(piece.positions) })
+}
+
+/** A branch of last tokens has changed no other row's keys and values. */
+function handOverPast({ piece, reach, takePast }: Branch, trunk: Trunk, layer: number, own: Crossed['outputs']): void {
+  const whole = (part: 'keys' | 'values'): Float32Array =>
+    reach === 'all' ? own[part]! : withRows(trunk.get(part, layer), piece.last, own[part]!)
+  takePast?.(layer, { keys: whole('keys'), values: whole('values') })
+}
+
 /** It owns the rows in flight, and frees them when `run` ends. */
 class Wave {
   private readonly trees: Tree[]
   /** The rows of the branches that have left their trunk. */
   private readonly flows = new Map<Branch, Flow>()
+  /** Those of the branches that go side by side: [prompts, hidden] */
+  private readonly lastRows = new Map<Branch, Float32Array>()
   /** Every branch uses the hooked graph at these layers, so that no block is loaded twice. */
   private readonly hookedLayers: Set<number>
-  /** Decoding follows, so the blocks are loaded as it needs them. */
+  /** Decoding follows, or some branches go side by side, so the blocks are loaded as those need them. */
   private readonly cached: boolean
 
   constructor(
@@ -82,7 +104,7 @@ class Wave {
     this.trees = treesOf(branches, resources, trustCache)
     const points = branches.flatMap(({ edits, reads }) => [...edits, ...reads])
     this.hookedLayers = new Set(points.filter(({ site }) => isInsideBlock(site)).map(({ layer }) => layer))
-    this.cached = branches.some(({ takePast }) => takePast)
+    this.cached = branches.some((branch) => branch.takePast || goesSideBySide(branch))
   }
 
   async run(): Promise<void> {
@@ -101,13 +123,16 @@ class Wave {
     const { model, trunk, size } = tree
     stopIfCancelled(this.tracker.signal)
     if (trunk.runs(layer)) await trunk.through(await this.open(model, layer), layer, this.tracker.signal)
-    for (const branch of tree.branches.filter((each) => this.pending.has(each))) {
+    const branches = tree.branches.filter((each) => this.pending.has(each))
+    const together = branches.filter((branch) => layer > branch.from && goesSideBySide(branch))
+    if (together.length > 0) await this.runSideBySide(tree, together, layer)
+    for (const branch of branches) {
       if (layer <= branch.from) {
         branch.takePast?.(layer, { keys: trunk.get('keys', layer), values: trunk.get('values', layer) })
       }
       if (layer < branch.from) this.deliver(branch, layer, () => trunk.get('last', layer))
       else if (layer === branch.from) this.leaveTrunk(tree, branch)
-      else await this.runBlock(tree, branch, layer)
+      else if (!goesSideBySide(branch)) await this.runBlock(tree, branch, layer)
       const work = workAt(describe(model), size, branch.edits.length > 0 ? branch : undefined, layer)
       this.tracker.advance?.(work, layer <= branch.from && !trunk.runs(layer))
     }
@@ -123,19 +148,14 @@ class Wave {
       hook.edit(rows, reach === 'all' ? piece.tokens.map((_, row) => row) : piece.last)
     }
     branch.takeRows?.(rows)
-    if (from < to) this.flows.set(branch, new Flow(routes[reach], rows))
+    if (goesSideBySide(branch)) this.lastRows.set(branch, rows)
+    else if (from < to) this.flows.set(branch, new Flow(routes[reach], rows))
     this.deliver(branch, from, () => (reach === 'all' ? selectRows(rows, architecture.hidden, piece.last) : rows))
   }
 
   private async runBlock({ model, routes, trunk }: Tree, branch: Branch, layer: number): Promise<void> {
     const { piece, edits, reads, reach } = branch
-    if (layer === 0) {
-      const own = (all: Int32Array): Int32Array => (reach === 'all' ? all : piece.last.map((row) => all[row]))
-      this.flows.set(
-        branch,
-        new Flow(routes[reach], embed(model, { tokens: own(piece.tokens), positions: own(piece.positions) })),
-      )
-    }
+    if (layer === 0) this.flows.set(branch, new Flow(routes[reach], embedded(branch)))
     const { outputs, sites } = await this.flows
       .get(branch)!
       .through(await this.open(model, layer, branch), layer, this.tracker.signal, {
@@ -145,11 +165,23 @@ class Wave {
         hooks: hooksAt(describe(model), edits, piece, layer),
         reads: reads.filter((read) => read.layer === layer && isInsideBlock(read.site)).map(({ site }) => site),
       })
-    // A branch of last tokens has changed no other row's keys and values.
-    const whole = (part: 'keys' | 'values'): Float32Array =>
-      reach === 'all' ? outputs[part]! : withRows(trunk.get(part, layer), piece.last, outputs[part]!)
-    branch.takePast?.(layer, { keys: whole('keys'), values: whole('values') })
+    handOverPast(branch, trunk, layer, outputs)
     this.deliver(branch, layer, (site) => sites.get(site) ?? outputs.last)
+  }
+
+  private async runSideBySide({ model, routes, trunk }: Tree, branches: Branch[], layer: number): Promise<void> {
+    const copies = branches.map((branch) => ({
+      rows: layer === 0 ? embedded(branch) : this.lastRows.get(branch)!,
+      hooks: hooksAt(describe(model), branch.edits, branch.piece, layer),
+    }))
+    const past = { keys: trunk.get('keys', layer), values: trunk.get('values', layer) }
+    const block = await this.open(model, layer)
+    const made = await throughSideBySide(block, { route: routes.last, layer, past }, copies, this.tracker.signal)
+    branches.forEach((branch, i) => {
+      this.lastRows.set(branch, made[i].last)
+      handOverPast(branch, trunk, layer, made[i])
+      this.deliver(branch, layer, () => made[i].last)
+    })
   }
 
   /** Hands over what a branch reads at this layer, and lets go of the branch once nothing is left. */
@@ -164,6 +196,7 @@ class Wave {
     this.pending.delete(branch)
     this.flows.get(branch)?.release()
     this.flows.delete(branch)
+    this.lastRows.delete(branch)
   }
 
   private open(model: Model, layer: number, branch?: Branch): Promise<Block> {
