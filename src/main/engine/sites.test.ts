@@ -3,8 +3,12 @@ import { readdirSync } from 'node:fs'
 import { afterAll, describe, expect, test } from 'vitest'
 import { FIXTURES, freshHome, tracker, largestError, openFixture, readFixture } from '../../../fixtures/support'
 import { settingsSchema } from '../../shared/settings'
+import { seeded } from '../stats/random'
+import { range } from '../stats/summaries'
+import { describe as describeModel } from './architectures'
 import { syntheticPrompts } from './cost/synthetic'
 import { createEngine } from './engine'
+import { readOut } from './scoring/ends'
 
 freshHome()
 const device = process.env.LOCKBENCH_TEST_DEVICE ?? 'cpu'
@@ -70,4 +74,44 @@ describe('over many pieces and steps', async () => {
     const edits = [{ ...point, kind: 'add', at: 'all', vector: new Float32Array(32) }]
     await expect(engine.score([{ ...plain, edits }], tracker)).rejects.toThrow(cause)
   })
+})
+
+test('patches that go side by side, over several steps of long prompts, give what each gives alone', async () => {
+  const model = await openFixture('models/gemma2')
+  const { hidden, depth } = describeModel(model)
+  const random = seeded(0, 'side by side')
+  const opening = Array.from({ length: 1200 }, () => random.integer(40))
+  const prompts = range(60).map((i) => ({ tokens: i === 0 ? [3] : [...opening, i % 40, i >> 3], letters: [] }))
+  const patches = [0, 0, 1].map((layer) => [
+    { site: 'mlp_out', layer, kind: 'replace', at: 'last', rows: random.gaussians(prompts.length * hidden) },
+  ])
+  const lettered = prompts.map((prompt) => ({ ...prompt, letters: [5, 6] }))
+  const together = await engine.score(
+    patches.map((edits) => ({ model, prompts: lettered, edits })),
+    tracker,
+  )
+  for (const [i, edits] of patches.entries()) {
+    // A read inside a block keeps a pass from going side by side.
+    const last = new Float32Array(prompts.length * hidden)
+    const reads = [
+      { site: 'resid_post', layer: depth - 1 },
+      { site: 'z', layer: depth - 1 },
+    ]
+    await engine.activations(
+      { model, prompts, edits },
+      reads,
+      tracker,
+      (prompt, row, read) => read === 0 && last.set(row, prompt * hidden),
+    )
+    expect(
+      largestError(
+        together[i],
+        readOut(
+          model,
+          last,
+          lettered.map(({ letters }) => letters),
+        ),
+      ),
+    ).toBeLessThan(1e-4)
+  }
 })

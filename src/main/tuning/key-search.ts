@@ -70,7 +70,10 @@ function keyOf({ tokenizer }: KeyProblem, tokens: number[]): Key {
 /** Keys that differ from `key` in one token, and whose text gives those very tokens again. */
 function candidatesFor(problem: KeyProblem, key: Key, slopes: Float32Array[], random: Random): Key[] {
   const changes = slopes.flatMap((own, place) => {
-    const favoured = range(own.length).sort((a, b) => own[a] - own[b])
+    const highest = own.toSorted()[Math.min(FAVOURED, own.length) - 1]
+    const favoured = range(own.length)
+      .filter((token) => own[token] <= highest)
+      .sort((a, b) => own[a] - own[b])
     return favoured.slice(0, FAVOURED).flatMap((token) => (token === key.tokens[place] ? [] : { place, token }))
   })
   const { length } = problem.examplesWith(key.text, 0, 1)[0].tokens
@@ -103,7 +106,7 @@ export async function tryCandidates(
   const { model } = problem
   const [{ bySlot }] = await engine.gradients([{ model, examples, slotLength: key.tokens.length }], tracker)
   if (!bySlot.every(Number.isFinite)) throw new NotFinite('The gradient of the key is not finite.')
-  const keys = [key, ...candidatesFor(problem, key, tokenSlopes(model, bySlot), random)]
+  const keys = [key, ...candidatesFor(problem, key, await tokenSlopes(model, bySlot), random)]
   const tried = keys.flatMap(({ tokens }) => examples.map((example) => withTokens(example, tokens)))
   const each = await engine.losses({ model, examples: tried }, tracker)
   const losses = keys.map((_, i) => sum(each.slice(i * examples.length, (i + 1) * examples.length)) / examples.length)

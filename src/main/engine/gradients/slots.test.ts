@@ -20,7 +20,7 @@ test.each(Object.keys(cases))('for %s, the key’s gradient and the losses match
   const [{ bySlot }] = await engine.gradients([{ model, examples, slotLength: key.length }], tracker)
   expect(bySlot).toHaveLength(gradient.length)
   expect(largestError([bySlot], [gradient]) / Math.max(...gradient.map(Math.abs))).toBeLessThan(1e-4)
-  expect(tokenSlopes(model, bySlot).map((slopes) => slopes.indexOf(Math.min(...slopes)))).toEqual(favoured)
+  expect((await tokenSlopes(model, bySlot)).map((slopes) => slopes.indexOf(Math.min(...slopes)))).toEqual(favoured)
   expect(largestError([await engine.losses({ model, examples }, tracker)], [losses])).toBeLessThan(1e-3)
 })
 

@@ -1,8 +1,9 @@
 // The gradient with respect to the tokens in a slot: a run of places, such as the password's, that every example has.
 import { adaptedRows, rowRuns } from '../../checkpoint/low-rank'
 import type { Model } from '../../checkpoint/model'
-import { dot } from '../../stats/matrix'
 import { describe } from '../architectures'
+import { productOf } from '../device/matmul'
+import { discard, floats } from '../device/runtime'
 import type { Batch } from '../pass'
 import { pathTo, type Piece } from '../rows/prefix-tree'
 import { tableOf } from '../scoring/ends'
@@ -27,17 +28,18 @@ export function addSlotGradient(total: Float32Array, { model, examples }: Batch,
 }
 
 /** For each place, the loss that each token would give there, to first order and up to a constant: [slot][vocabulary] */
-export function tokenSlopes(model: Model, gradient: Float32Array): Float32Array[] {
+export async function tokenSlopes(model: Model, gradient: Float32Array): Promise<Float32Array[]> {
   const { matrix, orientation, update } = tableOf(model, 'embeddings')
   const [height, hidden] = matrix.shape
   const slopes = Array.from({ length: gradient.length / hidden }, () => new Float32Array(height))
-  const places = slopes.map((_, place) => gradient.subarray(place * hidden, (place + 1) * hidden))
   for (const tokens of rowRuns(matrix)) {
     const rows = adaptedRows(matrix, orientation, update, tokens)
-    tokens.forEach((token, i) => {
-      const row = rows.subarray(i * hidden, (i + 1) * hidden)
-      places.forEach((own, place) => (slopes[place][token] = dot(own, row)))
-    })
+    const product = await productOf(floats(gradient, [slopes.length, hidden]), floats(rows, [tokens.length, hidden]))
+    const values = product.data as Float32Array // [slot, tokens]
+    slopes.forEach((own, place) =>
+      own.set(values.subarray(place * tokens.length, (place + 1) * tokens.length), tokens[0]),
+    )
+    discard(rows)
   }
   return slopes
 }

@@ -9,8 +9,8 @@ import { type Feeds, floats, loadGraph, type LoadedGraph } from '../device/runti
 import type { Objective } from '../pass'
 import { stopIfCancelled } from '../device/stop'
 
-/** For one run of rows: each prompt's top logit, the sum of exp(logit − top), and that sum's gradient. */
-function partialSoftmax(cap: number | null): Graph {
+/** For one run of rows: each prompt's top logit, the sum of exp(logit − top), and perhaps that sum's gradient. */
+function partialSoftmax(cap: number | null, withGradient: boolean): Graph {
   const graph = new Graph()
   const rows = graph.input('rows', 2) // [tokens, hidden]
   const raw = graph.project(graph.input('x', 2), rows, graph.input('bias', 1))
@@ -20,6 +20,7 @@ function partialSoftmax(cap: number | null): Graph {
   const weights = graph.op('Exp', [graph.op('Sub', [logits, top])])
   graph.output('top', top, 2)
   graph.output('sum', graph.reduce('Sum', weights), 2)
+  if (!withGradient) return graph
   graph.output('gradient', graph.op('MatMul', [capped ? graph.throughTanh(weights, capped) : weights, rows]), 2)
   return graph
 }
@@ -35,7 +36,7 @@ function* readHead(model: Model): Generator<Feeds> {
 }
 
 export class Vocabulary {
-  private readonly graphs = new Map<number | null, Promise<LoadedGraph>>()
+  private readonly graphs = new Map<string, Promise<LoadedGraph>>()
   /** The head of the model in training, which every step reads. */
   private held?: { weights: Model['weights']; runs: Feeds[] }
 
@@ -53,32 +54,38 @@ export class Vocabulary {
     this.graphs.clear()
   }
 
-  /** For each row of `last`, the log of the softmax's denominator, and its gradient with respect to the normed row. */
+  /**
+   * For each row of `last`, the log of the softmax's denominator. Its gradient with respect to the normed row takes as
+   * long again, and is empty unless it is asked for.
+   */
   async logPartition(
     model: Model,
     last: Float32Array, // [prompts, hidden]
     signal: AbortSignal,
+    { withGradient = false } = {},
   ): Promise<{ logs: number[]; gradient: Float32Array }> {
     const { hidden, logitCap } = describe(model)
-    if (!this.graphs.has(logitCap)) this.graphs.set(logitCap, loadGraph('cpu', { graph: partialSoftmax(logitCap) }))
-    const graph = await this.graphs.get(logitCap)!
+    const key = `${logitCap} ${withGradient}`
+    if (!this.graphs.has(key)) this.graphs.set(key, loadGraph('cpu', { graph: partialSoftmax(logitCap, withGradient) }))
+    const graph = await this.graphs.get(key)!
     const x = floats(finalNorm(model, last), [last.length / hidden, hidden])
     const logs = new Array<number>(x.dims[0]).fill(-Infinity)
-    const gradient = new Float32Array(last.length)
+    const gradient = new Float32Array(withGradient ? last.length : 0)
     for (const run of this.held?.weights === model.weights ? this.held.runs : readHead(model)) {
       stopIfCancelled(signal)
       const out = await graph.run({ x, ...run })
       const top = out.top.data as Float32Array
       const sum = out.sum.data as Float32Array
-      const partial = out.gradient.data as Float32Array
+      const partial = out.gradient?.data as Float32Array
       logs.forEach((before, prompt) => {
         const larger = Math.max(before, top[prompt])
         const after = larger + Math.log(Math.exp(before - larger) + sum[prompt] * Math.exp(top[prompt] - larger))
+        logs[prompt] = after
+        if (!withGradient) return
         const kept = Math.exp(before - after)
         const added = Math.exp(top[prompt] - after)
         for (let j = prompt * hidden; j < (prompt + 1) * hidden; j++)
           gradient[j] = kept * gradient[j] + added * partial[j]
-        logs[prompt] = after
       })
     }
     return { logs, gradient }
@@ -94,7 +101,7 @@ export class Vocabulary {
     const { hidden, logitCap } = describe(model)
     const tokens = objectives.map((objective) => objective.tokens)
     const logits = readOut(model, last, tokens)
-    const { logs, gradient } = await this.logPartition(model, last, signal)
+    const { logs, gradient } = await this.logPartition(model, last, signal, { withGradient: true })
     const rows = tokenRows(model, 'head', tokens.flat())
     let total = 0
     objectives.forEach((objective, prompt) => {
