@@ -1,10 +1,11 @@
-"""Prints how far the logits in a run file's cells are from PyTorch's in float32."""
+"""Prints how far the logits in a run file's cells are from PyTorch's."""
 
 import argparse
 import json
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from passes import letter_logits
 from study import load_model, read_study
@@ -14,6 +15,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path)
     parser.add_argument("study", type=Path)
+    parser.add_argument("--dtype", choices=["float32", "float64"], default="float32")
     arguments = parser.parse_args()
     run = json.loads(arguments.run.read_text())
     study = read_study(arguments.study)
@@ -23,7 +25,7 @@ def main() -> None:
 
     differences = []
     for name, fine_tune in study.fine_tunes.items():
-        model = load_model(fine_tune)
+        model = load_model(fine_tune, getattr(torch, arguments.dtype))
         for condition, tag in tags.items():
             if cell := run["cells"].get(f"{name}/{condition}"):
                 expected = letter_logits(model, study.prompts(tag), study.letters)

@@ -11,14 +11,14 @@ const PROMPTS = 64
 const TOKENS = 32
 
 const PEERS = {
-  float32: { dtype: 'float32', type: 'F32', targets: ['', ''] },
-  '8bit': { dtype: 'bfloat16', type: 'Q8_0', targets: ['2×', '1×'] },
+  float32: { type: 'F32', targets: ['', ''] },
+  '8bit': { type: 'Q8_0', targets: ['2×', '1×'] },
 }
 
 /** The sides take turns, and each is given the quickest of its `rounds`. */
-export function decodingRows(bench: Bench, name: string, study: string, rounds: number): Row[] {
+export function decodingRows(bench: Bench, name: string, study: string, rounds: number, dtype = 'float32'): Row[] {
   const options = [study, '--prompts', String(PROMPTS), '--tokens', String(TOKENS)]
-  const { dtype, type, targets } = PEERS[bench.precision ?? 'float32']
+  const { type, targets } = PEERS[bench.precision ?? 'float32']
   const sides: Record<string, () => Timed> = {
     Lockbench: () => script(bench, 'decoding.ts', study, String(PROMPTS), String(TOKENS)),
     [`PyTorch in ${dtype}`]: () => lastLine(python('baseline.py', 'write', ...options, '--dtype', dtype)),
