@@ -70,9 +70,9 @@ export function lockbenchRun(home: string, study: string, ...options: string[]):
   return { seconds, peakMemoryBytes, timings: readJson<Run>(out).timings }
 }
 
-export function baselineRun(home: string, study: string, ...options: string[]): Timed & { seconds: number } {
+export function baselineRun(home: string, study: string): Timed & { seconds: number } {
   const out = join(home, 'baseline.json')
-  const { seconds } = python('baseline.py', 'study', study, '--out', out, ...options)
+  const { seconds } = python('baseline.py', 'study', study, '--out', out)
   return { ...readJson<Timed>(out), seconds }
 }
 
