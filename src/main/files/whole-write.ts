@@ -4,11 +4,11 @@ import { createWriteStream, readdirSync, realpathSync, renameSync, rmSync, statS
 import { rename, rm } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { isRunning } from './is-running'
+import { ANY_OWNER, isHeld, OWNER } from './owner'
 
 export type Chunks = Iterable<Uint8Array | string>
 
-const DRAFT = /^\.lockbench-(?:(\d+)\.)?[\da-f-]+\.tmp$/
+const DRAFT = new RegExp(String.raw`^\.lockbench-(?:(${ANY_OWNER})\.)?[\da-f-]+\.tmp$`)
 
 export async function writeWhole(path: string, chunks: Chunks, signal?: AbortSignal): Promise<void> {
   const { target, draft, mode } = planWrite(path)
@@ -35,7 +35,7 @@ export function writeWholeSync(path: string, content: Uint8Array | string): void
 function planWrite(path: string): { target: string; draft: string; mode?: number } {
   const found = statSync(path, { throwIfNoEntry: false })
   const target = found ? realpathSync(path) : path
-  return { target, draft: join(dirname(target), `.lockbench-${process.pid}.${randomUUID()}.tmp`), mode: found?.mode }
+  return { target, draft: join(dirname(target), `.lockbench-${OWNER}.${randomUUID()}.tmp`), mode: found?.mode }
 }
 
 export function isDraft(name: string): boolean {
@@ -45,7 +45,7 @@ export function isDraft(name: string): boolean {
 /** Removes the drafts that killed processes left in `folder`. */
 export function removeAbandonedDrafts(folder: string): void {
   for (const name of readdirSync(folder).filter(isDraft)) {
-    const pid = DRAFT.exec(name)?.[1]
-    if (!pid || !isRunning(Number(pid))) rmSync(join(folder, name), { force: true })
+    const owner = DRAFT.exec(name)?.[1]
+    if (!owner || !isHeld(join(folder, name), owner)) rmSync(join(folder, name), { force: true })
   }
 }

@@ -1,15 +1,17 @@
-// Unfinished downloads. Each is named for the process that is writing it, so that two never write to one file.
-import { existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+// Unfinished downloads. Each is named for the process and the machine that are writing it, so that two never write to
+// one file.
+import { existsSync, readdirSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { isRunning } from '../files/is-running'
+import { ANY_OWNER, isHeld, keepTouching, OWNER, stopTouching } from '../files/owner'
 import { pause } from './retry'
 
-const NO_OWNER = 0
+const NO_OWNER = '0'
+const PARTIAL = new RegExp(String.raw`^(\w+)\.(${ANY_OWNER})(?:-\d+)?\.incomplete$`)
 const POLL_SECONDS = 0.1
 
 /** The start time tells this process from a dead one that had its number, as is usual in a container. */
 function ownPartial(blob: string): string {
-  return `${blob}.${process.pid}-${Math.floor(performance.timeOrigin)}.incomplete`
+  return `${blob}.${OWNER}-${Math.floor(performance.timeOrigin)}.incomplete`
 }
 
 export function fileSize(path: string): number | undefined {
@@ -20,9 +22,9 @@ export function fileSize(path: string): number | undefined {
 export function availablePartial(blob: string): string | undefined {
   if (fileSize(dirname(blob)) === undefined) return undefined
   const name = readdirSync(dirname(blob)).find((each) => {
-    const [, checksum, pid] = /^(\w+)\.(\d+)(?:-\d+)?\.incomplete$/.exec(each) ?? []
-    const owner = Number(pid)
-    return checksum === basename(blob) && (owner === NO_OWNER || owner === process.pid || !isRunning(owner))
+    const [, checksum, owner] = PARTIAL.exec(each) ?? []
+    if (checksum !== basename(blob)) return false
+    return [NO_OWNER, OWNER, String(process.pid)].includes(owner) || !isHeld(join(dirname(blob), each), owner)
   })
   return name && join(dirname(blob), name)
 }
@@ -36,15 +38,19 @@ export async function claimPartial(blob: string, signal: AbortSignal): Promise<s
   while (existsSync(own)) await pause(POLL_SECONDS, signal)
   try {
     renameSync(availablePartial(blob) ?? own, own)
+    // Under its old time, another machine would take it for abandoned.
+    utimesSync(own, new Date(), new Date())
   } catch {
     // There was none, or another process claimed it first.
     writeFileSync(own, '')
   }
+  keepTouching(own)
   return own
 }
 
 export function releasePartial(blob: string): void {
   const own = ownPartial(blob)
+  stopTouching(own)
   try {
     if (fileSize(own)) renameSync(own, `${blob}.${NO_OWNER}.incomplete`)
   } finally {

@@ -5,13 +5,14 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { runRecordSchema, type RunRecord } from '../../shared/session'
 import type { PlacedStudy } from '../../shared/study'
-import { isRunning } from '../files/is-running'
+import { isHeld, isOnThisMachine, keepTouching, OWNER, stopTouching } from '../files/owner'
 import { storedJson, storeJson } from '../files/stored'
 import { SESSION_FORMAT } from './migrations'
 import { countParts, readResults } from './run-parts'
 
 const statusSchema = runRecordSchema.omit({ run: true, trials: true }).extend({
   pid: z.int().min(1).describe('The process that made the run'),
+  owner: z.string().optional().describe('The same, with its machine. Earlier versions did not write it'),
   parts: z.int().max(1e6).describe('How many there were when this was written, so that a lost one is noticed'),
 })
 type Status = z.infer<typeof statusSchema>
@@ -19,8 +20,11 @@ type Status = z.infer<typeof statusSchema>
 const STATUS_NAME = /^([\da-f-]{36})\.json$/
 
 export function writeStatus(folder: string, { run, trials, ...record }: RunRecord): void {
-  const status: Status = { ...record, pid: process.pid, parts: countParts(folder, record.id) }
-  storeJson(join(folder, `${record.id}.json`), { format: SESSION_FORMAT, ...status })
+  const status: Status = { ...record, pid: process.pid, owner: OWNER, parts: countParts(folder, record.id) }
+  const path = join(folder, `${record.id}.json`)
+  stopTouching(path)
+  storeJson(path, { format: SESSION_FORMAT, ...status })
+  if (record.status === 'running') keepTouching(path)
 }
 
 /**
@@ -36,13 +40,14 @@ export function readStatuses(folder: string, placed?: PlacedStudy): Status[] {
 
 /** Undefined if it is damaged. */
 function readStatus(folder: string, id: string): Status | undefined {
+  const path = join(folder, `${id}.json`)
   let status: Status
   try {
-    status = storedJson(join(folder, `${id}.json`), statusSchema)
+    status = storedJson(path, statusSchema)
   } catch {
     return undefined
   }
-  return status.status === 'running' && !isBeingMade(status) ? { ...status, status: 'interrupted' } : status
+  return status.status === 'running' && !isBeingMade(path, status) ? { ...status, status: 'interrupted' } : status
 }
 
 function rebuiltStatus(folder: string, id: string, placed: PlacedStudy): Status {
@@ -59,7 +64,8 @@ function rebuiltStatus(folder: string, id: string, placed: PlacedStudy): Status 
 }
 
 /** Process ids are used again, so a run from before the process or the machine started cannot be that process's. */
-function isBeingMade({ pid, createdAt }: Status): boolean {
+function isBeingMade(path: string, { pid, owner = String(pid), createdAt }: Status): boolean {
+  if (!isOnThisMachine(owner)) return isHeld(path, owner)
   const secondsUp = pid === process.pid ? process.uptime() : uptime()
-  return Date.parse(createdAt) >= Date.now() - 1000 * secondsUp && isRunning(pid)
+  return Date.parse(createdAt) >= Date.now() - 1000 * secondsUp && isHeld(path, String(pid))
 }

@@ -75,7 +75,7 @@ export function readSession(folder: string, id: string): Session {
     ...(isRebuilt ? [HEAD_LOST] : []),
     ...(overlaid?.problem ? [`The run that was overlaid is lost. ${overlaid.problem}`] : []),
   ]
-  const runs = readStatuses(folder, head.placed).map(({ pid, parts, ...record }): RunRecord => {
+  const runs = readStatuses(folder, head.placed).map(({ pid, owner, parts, ...record }): RunRecord => {
     const { run, trials, lost } = readResults(folder, record.id, parts)
     const allLost = [...lostToAll, ...(record.lost ?? []), ...lost]
     return { ...record, run, trials, ...(allLost.length > 0 && { lost: allLost }) }

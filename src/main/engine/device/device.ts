@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import { UserError } from '../../../shared/errors'
 import { type Device, deviceSchema, type Settings } from '../../../shared/settings'
-import { isRunning } from '../../files/is-running'
+import { isHeld, OWNER } from '../../files/owner'
 import type { Model } from '../../checkpoint/model'
 import { modelAt } from '../../checkpoint/precision'
 import { describe } from '../architectures'
@@ -20,7 +20,7 @@ const choiceSchema = z.object({
   /** When to try the GPU again, after a failure that may pass. */
   expires: z.number().optional(),
   /** The process that began a check which has not ended. */
-  checking: z.int().optional(),
+  checking: z.string().optional(),
 })
 export type DeviceChoice = z.infer<typeof choiceSchema>
 
@@ -94,12 +94,12 @@ export class DeviceChooser {
     if (this.settings.device !== 'auto') return { device: this.settings.device }
     if (this.current) return this.current.choice
     const model = modelAt(asked, 'float32')
-    const { read, write } = memo(choiceSchema, 'device', model.config, budgetBytes(this.settings))
+    const { path, read, write } = memo(choiceSchema, 'device', model.config, budgetBytes(this.settings))
     let choice = await read()
-    if (!choice || (choice.expires ?? Infinity) < Date.now() || (choice.checking && isRunning(choice.checking))) {
+    if (!choice || (choice.expires ?? Infinity) < Date.now() || (choice.checking && isHeld(path, choice.checking))) {
       // Written first, so that a driver that kills the process does not kill the next one too.
       const unfinished = fallback('The last check of the GPU did not finish', UNFINISHED_RETRY_MINUTES)
-      await write({ ...unfinished, checking: process.pid })
+      await write({ ...unfinished, checking: OWNER })
       choice = await compareDevices(model, this.settings)
       await write(choice)
     }

@@ -18,10 +18,11 @@ import { crc32 } from 'node:zlib'
 import { LRUCache } from 'lru-cache'
 import { digest } from '../../files/file-hash'
 import { homePath, SPARE_DISK_BYTES } from '../../files/home'
-import { isRunning } from '../../files/is-running'
+import { ANY_OWNER, isHeld, OWNER } from '../../files/owner'
 
 /** Entries above this size leave the last tenth of the cap to logits, from which a run resumes. */
 const SMALL_BYTES = 2 ** 16
+const PART = new RegExp(String.raw`\.(${ANY_OWNER})\.part$`)
 
 interface Entry {
   name: string
@@ -32,8 +33,8 @@ interface Entry {
 /** Lists the entries, and sweeps away what dead processes left half written. */
 function scan(folder: string): Entry[] {
   return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
-    const writer = /\.(\d+)\.part$/.exec(name)?.[1]
-    if (writer && !isRunning(Number(writer))) rmSync(join(folder, name), { force: true })
+    const writer = PART.exec(name)?.[1]
+    if (writer && !isHeld(join(folder, name), writer)) rmSync(join(folder, name), { force: true })
     const stats = statSync(join(folder, name), { throwIfNoEntry: false })
     return stats && !writer ? [{ name, bytes: stats.size, usedAt: stats.mtimeMs }] : []
   })
@@ -76,7 +77,7 @@ export class Cache {
   set(key: string, values: Float32Array): void {
     this.memory.set(key, values)
     const path = this.pin(key)
-    const part = `${path}.${process.pid}.part`
+    const part = `${path}.${OWNER}.part`
     try {
       if (existsSync(path) || !this.makeRoom(values.byteLength + 4)) return
       writeFileSync(part, values)
