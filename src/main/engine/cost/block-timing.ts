@@ -9,6 +9,7 @@ import type { Model } from '../../checkpoint/model'
 import { sum } from '../../stats/summaries'
 import { describe } from '../architectures'
 import { Blocks } from '../device/blocks'
+import { gpusPresent } from '../device/gpus'
 import { runtimeVersion, startDevice } from '../device/runtime'
 import { threadCount } from '../device/threads'
 import { Flow } from '../rows/flow'
@@ -82,10 +83,11 @@ export async function tryBlock(model: Model, device: Device, { oneRow = false } 
 export function memo<T>(
   schema: z.ZodType<T>,
   ...about: unknown[]
-): { read(): Promise<T | undefined>; write(value: T): Promise<void> } {
-  const machine = [runtimeVersion(), cpus()[0]?.model, cpus().length, threadCount()]
+): { path: string; read(): Promise<T | undefined>; write(value: T): Promise<void> } {
+  const machine = [runtimeVersion(), cpus()[0]?.model, cpus().length, threadCount(), gpusPresent()]
   const path = homePath('machine', digest(JSON.stringify([about, machine])))
   return {
+    path,
     read: async () => schema.safeParse(await readJson(path).catch(() => undefined)).data,
     write: (value) => keepIfPossible(path, JSON.stringify(value)),
   }
