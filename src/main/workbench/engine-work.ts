@@ -31,6 +31,7 @@ import { previewLock } from '../study/preview-lock'
 import { readPrompts } from '../study/read-prompts'
 import type { Reopening } from '../study/reopen-study'
 import type { RunModels, RunRequest } from '../study/run-models'
+import { previewCombination } from '../study/sweep/preview'
 
 /** What each piece of work is given. */
 export interface WorkContext<Piece = never> {
@@ -94,6 +95,7 @@ export const work = {
 
   buildLock,
   previewLock,
+  previewCombination,
 }
 
 export type WorkName = keyof typeof work
