@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The command line. A command is a few lines here and a file beside this one, loaded only when it is used.
-import { Command, InvalidArgumentError, Option } from 'commander'
+import { Command, type CommandOptions, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../../../package.json'
 import { platformProblem } from '../platform'
 import { note } from './terminal'
@@ -27,9 +27,9 @@ const threads = new Option(
 ).argParser(wholeNumber(1, 256))
 
 /** A command that uses the engine, and so takes the options of `MachineOptions`. */
-function engineCommand(name: string): Command {
+function engineCommand(name: string, options?: CommandOptions): Command {
   return program
-    .command(name)
+    .command(name, options)
     .addOption(new Option('--device <device>', 'what computes the numbers').choices(['auto', 'cpu', 'webgpu']))
     .option('--memory <GB>', 'the memory budget; by default 40% of the machine, and at most 12')
     .addOption(threads)
@@ -71,6 +71,23 @@ engineCommand('train')
   .argument('<recipe>', 'a recipe file, or a bundled one: demo or smol')
   .requiredOption('--out <folder>', 'a new or empty folder; the same command resumes an interrupted training')
   .action(async (recipe, options) => (await import('./train')).train(recipe, options))
+
+engineCommand('sweep')
+  .description('train and run every combination of some fields of a recipe or a study, and compare them')
+  .usage('[options] <sweep> [-- sbatch options]')
+  .argument('<sweep>', 'a sweep file')
+  .argument('[sbatch options...]', 'with --slurm, whatever follows -- is passed to sbatch')
+  .requiredOption('--out <folder>', 'a new or empty folder; the same command resumes the sweep')
+  .option('--slurm', 'submit a Slurm job array; the same command later collects its results')
+  .option('--check', 'show the combinations and their whole cost, and start nothing')
+  .addOption(precision)
+  .action(async (sweep, sbatch, options) => (await import('./sweep')).sweepCommand(sweep, sbatch, options))
+
+engineCommand('sweep-job', { hidden: true })
+  .description('what each job of a sweep runs')
+  .argument('<combination>', "a combination's folder")
+  .addOption(precision)
+  .action(async (folder, options) => (await import('./sweep-job')).sweepJob(folder, options))
 
 program
   .command('questions')

@@ -1,0 +1,71 @@
+// The `vary` of a sweep: each entry is an axis, and a combination takes one choice from every axis.
+import { isDeepStrictEqual } from 'node:util'
+import { fieldError } from '../../../shared/errors'
+import { type Fields, MAX_COMBINATIONS } from '../../../shared/sweep'
+import { createNumberer, labelOf } from './labels'
+import { isFields } from './paths'
+
+export interface Setting {
+  /** Which file of a combination the field is in. */
+  of: 'recipe' | 'study'
+  field: string
+  value: unknown
+}
+
+export interface Choice {
+  settings: Setting[]
+  isSeed: boolean
+  /** Empty where its axis has no other choice, and is not a seed. */
+  label: string
+}
+
+const SEEDS = ['seed', 'trainingSeed']
+
+/** The first axis changes slowest. */
+export function choicesOf(vary: Record<string, unknown[]>, trains: boolean): Choice[][] {
+  const count = Object.values(vary).reduce((product, values) => product * values.length, 1)
+  if (count > MAX_COMBINATIONS) {
+    const [made, most] = [count, MAX_COMBINATIONS].map((figure) => figure.toLocaleString('en-US'))
+    throw fieldError('vary', `makes ${made} combinations, and the limit is ${most}.`)
+  }
+  const axes = Object.entries(vary).map(([key, values]) => axisOf(key, values, trains))
+  checkDistinct(axes.flatMap(([first]) => first.settings))
+  return axes.reduce<Choice[][]>((all, axis) => all.flatMap((some) => axis.map((choice) => [...some, choice])), [[]])
+}
+
+function axisOf(key: string, values: unknown[], trains: boolean): Choice[] {
+  const targets = key.split(',').map((name) => targetOf(name.trim(), trains))
+  const isSeed = targets.every(({ field }) => SEEDS.includes(field))
+  const unique = createNumberer((label, count) => `${label} (${count})`)
+  return values.map((value, i) => {
+    if (values.findIndex((other) => isDeepStrictEqual(other, value)) < i) {
+      throw fieldError(`vary.${key}`, `lists ${JSON.stringify(value)} twice.`)
+    }
+    const together = targets.length === 1 ? [value] : value
+    if (!Array.isArray(together) || together.length !== targets.length) {
+      throw fieldError(`vary.${key}`, `each of its values must be a list of ${targets.length}, one for each field.`)
+    }
+    const settings = targets.map((target, j) => ({ ...target, value: together[j] }))
+    const [{ of, field, value: first }] = settings
+    const label = (isSeed && trains && of === 'study' ? 'study ' : '') + labelOf(field, first)
+    return { settings, isSeed, label: isSeed || values.length > 1 ? unique(label) : '' }
+  })
+}
+
+function targetOf(name: string, trains: boolean): Omit<Setting, 'value'> {
+  const field = name.replace(/^study\./, '')
+  if (!/^[a-zA-Z]+(\.[a-zA-Z]+)*$/.test(field)) throw fieldError('vary', `"${name}" is not the name of a field.`)
+  if (field === 'name') throw fieldError('vary', 'cannot vary "name". Each combination is named after its values.')
+  return { of: trains && field === name ? 'recipe' : 'study', field }
+}
+
+function checkDistinct(settings: Setting[]): void {
+  const twice = settings.find((a, i) => settings.slice(0, i).some((b) => a.of === b.of && a.field === b.field))
+  if (twice) throw fieldError('vary', `names "${twice.field}" twice.`)
+}
+
+/** A copy of `fields` with `value` at the end of `path`. */
+export function withValue(fields: unknown, [key, ...rest]: string[], value: unknown): Fields {
+  const own = isFields(fields) ? fields : {}
+  return { ...own, [key]: rest.length > 0 ? withValue(own[key], rest, value) : value }
+}
