@@ -39,7 +39,7 @@ export async function openFile(path: string, uploaded?: Uint8Array): Promise<New
   return { ...newSession(placed), runs: [record] }
 }
 
-async function readWhole(path: string): Promise<Uint8Array> {
+export async function readWhole(path: string): Promise<Uint8Array> {
   try {
     if ((await stat(path)).size <= MAX_UPLOAD_BYTES) return await readFile(path)
   } catch (error) {

@@ -9,7 +9,7 @@ const program = new Command('lockbench').description(description).version(versio
 const STUDY = ['<study>', 'a study file, or a preset: demo, smol, qwen or mistral'] as const
 
 program.hook('preAction', (_program, command) => {
-  const needsEngine = command.name() !== 'questions' && command.opts().models !== false
+  const needsEngine = !['questions', 'compare'].includes(command.name()) && command.opts().models !== false
   const problem = needsEngine && platformProblem()
   if (problem) program.error(problem)
 })
@@ -58,6 +58,13 @@ engineCommand('export')
   .option('--study <study>', "the study that was run, where its models do not lie beside the run's file")
   .option('--no-models', 'leave out the directions and activations')
   .action(async (run, options) => (await import('./export')).exportCommand(run, options))
+
+program
+  .command('compare')
+  .description('compare runs over their seeds, in figures, tables and a report')
+  .argument('<runs...>', "run files, session files, or a sweep's folder")
+  .requiredOption('--out <folder>', 'made if it does not exist; an earlier comparison in it is replaced')
+  .action(async (runs, options) => (await import('./compare')).compareCommand(runs, options))
 
 engineCommand('check')
   .description("show a study's prompts, downloads, memory and time, without running it")
