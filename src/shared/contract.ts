@@ -1,6 +1,7 @@
 // All that the window can ask of the workbench, and all that it is told. `connect` in client.ts speaks it.
 import { z } from 'zod'
 import type { CommandId } from './commands'
+import { comparedSchema, type Comparison } from './comparison'
 import { drawingSchema, type Picture } from './exports'
 import { adapterRangeSchema, headSchema, type AdapterOff, type Attention } from './locate'
 import type { Preflight, Problem } from './preflight'
@@ -57,6 +58,8 @@ export const callSchemas = {
   listTrash: nothing,
   restoreSession: ofSession, // from the trash
   openFile: z.union([z.object({ path }), upload]), // a session, run or study file becomes a new session; nothing runs
+
+  compareRuns: comparedSchema, // read afresh at each call; a session that has been deleted is passed over
 
   // Files that have moved. `path` is a folder that the user points to. A run's models are checked by their hashes.
   listMissingFiles: ofRun.partial({ runId: true }),
@@ -132,6 +135,7 @@ interface Results {
   createSession: Session
   duplicateSession: Session
   openFile: Session
+  compareRuns: Comparison
   listMissingFiles: { ofRun: StudyFile[]; ofStudy: StudyFile[] }
   locateFiles: StudyFile[] // those that were found, at their new paths
   startRun: { job: Job; record: RunRecord }

@@ -15,6 +15,7 @@ import { openSessions } from '../store/sessions'
 import { readSettings, writeSettings } from '../store/settings'
 import { presets } from '../study/presets'
 import { readStudy } from '../study/study-file'
+import { compareCalls } from './compare-calls'
 import { storedRunAt, type Handlers, type WorkbenchContext } from './context'
 import { createEngineProcess } from './engine-process'
 import { fileCalls, type Host } from './file-calls'
@@ -92,6 +93,7 @@ export function createWorkbench(folder: string): Workbench {
       })
     },
     ...sessionCalls(context),
+    ...compareCalls(context),
     ...movedFileCalls(context),
     ...windowStateCalls(),
     ...runCalls(context),

@@ -1,5 +1,6 @@
 // What was on screen: in this tab for a reload, and in the home for a new tab or a restart.
 import { z } from 'zod'
+import { comparedSchema } from '../../shared/comparison'
 import { placedStudySchema } from '../../shared/study'
 import { PUBLISHED } from '../figures/published'
 import { workbench } from './workbench'
@@ -9,6 +10,7 @@ const KEY = 'place'
 const lastPlaceSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('start') }),
   z.object({ kind: z.literal('build') }),
+  z.object({ kind: z.literal('compare'), compared: comparedSchema }),
   z.object({ kind: z.literal('draft'), placed: placedStudySchema.optional(), preset: z.string().optional() }),
   z.object({ kind: z.literal('session'), sessionId: z.string() }),
   z.object({ kind: z.literal('published'), preset: z.string().refine((preset) => Object.hasOwn(PUBLISHED, preset)) }),

@@ -1,5 +1,6 @@
 // The list of sessions, and the one that is open.
 import { create } from 'zustand'
+import type { Compared } from '../../shared/comparison'
 import {
   applyChange,
   SESSION_EXTENSION,
@@ -18,6 +19,7 @@ const VIEW_SAVED_AFTER_MS = 250
 export type Place =
   | { kind: 'start' }
   | { kind: 'build' }
+  | { kind: 'compare'; compared: Compared }
   /** A study that is being set up, and becomes a session when it is run. */
   | { kind: 'draft'; placed?: PlacedStudy; preset?: string }
   | { kind: 'session'; session: Session }
