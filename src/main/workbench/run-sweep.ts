@@ -23,8 +23,6 @@ export interface SweepContext {
   caller: Caller
   /** The cluster's name for this process, if it is a job of one. */
   job?: string
-  /** A combination has begun or ended. */
-  onChange?(): void
   onWarning?(text: string): void
 }
 
@@ -64,7 +62,7 @@ export async function runCombinations(combinations: Combination[], context: Swee
 }
 
 async function attempt(combination: Combination, context: SweepContext, callers: Callers): Promise<void> {
-  const { out, caller, job, onChange, onWarning } = context
+  const { out, caller, job, onWarning } = context
   const folder = join(out, combination.folder)
   let release: (() => void) | null = null
   try {
@@ -72,7 +70,6 @@ async function attempt(combination: Combination, context: SweepContext, callers:
     if (!release || isFinished(folder)) return
     forgetFailure(folder)
     removeAbandonedDrafts(folder)
-    onChange?.()
     await trainAndRun(combination, context, callers)
   } catch (error) {
     // A signal from a scheduler reaches the engine too, whose death is then no failure.
@@ -81,7 +78,6 @@ async function attempt(combination: Combination, context: SweepContext, callers:
     noteFailure(folder, messageOf(error))
   } finally {
     release?.()
-    onChange?.()
   }
 }
 

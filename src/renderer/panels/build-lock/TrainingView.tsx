@@ -2,11 +2,12 @@
 import { FlaskConical, Pause, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Job } from '../../../shared/contract'
-import { counted, duration, percent } from '../../../shared/format'
+import { counted } from '../../../shared/format'
 import { baseFinding, lockFinding, lockName, passwordLines, type Training } from '../../../shared/training'
 import { heldOutFigure, lossFigure } from '../../figures/specs/training'
 import { Facts } from '../../parts/Facts'
 import { FigureCard } from '../../parts/FigureCard'
+import { LongProgress } from '../../parts/LongProgress'
 import { OnceButton } from '../../parts/OnceButton'
 import { runAsNewSession } from '../../state/jobs'
 import { cancelTraining, fillInRecipe, leaveTraining, resumeTraining } from '../../state/training'
@@ -24,18 +25,6 @@ async function changeRecipe(training: Training): Promise<void> {
   await leaveTraining(training)
 }
 
-function JobProgress({ job: { progress } }: { job: Job }): ReactNode {
-  const left = progress?.secondsLeft
-  const done = progress && progress.fraction > 0 && percent(progress.fraction)
-  return (
-    <div className="training-progress">
-      <p>{progress?.stage ?? 'Waiting for other work to end'}</p>
-      <p className="hint">{[done, left != null && `${duration(left)} left`].filter(Boolean).join(', ')}</p>
-      <progress aria-label="Progress of the training" value={progress?.fraction ?? 0} />
-    </div>
-  )
-}
-
 export function Starting({ job }: { job: Job }): ReactNode {
   return (
     <section className="card stack" aria-label="Training">
@@ -47,7 +36,7 @@ export function Starting({ job }: { job: Job }): ReactNode {
           Cancel
         </OnceButton>
       </div>
-      <JobProgress job={job} />
+      <LongProgress job={job} label="Progress of the training" />
       <p className="hint">First, the base model takes the held-out questions. Its score appears here.</p>
     </section>
   )
@@ -108,7 +97,7 @@ function Unfinished({ training, job }: { training: Training; job?: Job }): React
         )}
         <DeleteButton label="Cancel…" work={cancelTraining} />
       </div>
-      {job && <JobProgress job={job} />}
+      {job && <LongProgress job={job} label="Progress of the training" />}
     </>
   )
 }
