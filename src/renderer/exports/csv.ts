@@ -3,6 +3,7 @@ import { stringify } from 'csv-stringify/browser/esm/sync'
 import { printable } from '../../shared/format'
 import type { Interval } from '../../shared/run'
 import type { Axis, FigureSpec, Mark } from '../figures/spec'
+import { seedsRows } from './comparison/seeds-rows'
 
 type Row = (string | number | undefined)[]
 type Measure = Pick<Axis, 'label' | 'unit'>
@@ -72,6 +73,8 @@ function tableOf(spec: FigureSpec): Row[] {
           tokens.map(({ text, weight, outlined }, position) => [name, position, text, weight, Number(outlined)]),
         ),
       ]
+    case 'seeds':
+      return seedsRows(spec, heading(spec.axis), (value, interval) => estimate(spec.axis, value, interval))
     case 'arrows':
       return [
         ['Direction', 'Length', 'From x', 'From y', 'To x', 'To y'],

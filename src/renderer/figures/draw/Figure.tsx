@@ -9,6 +9,7 @@ import { Heat } from './Heat'
 import { layOut, type DrawProps } from './layout'
 import { Lines } from './Lines'
 import { Scatter } from './Scatter'
+import { Seeds } from './Seeds'
 import { Tokens } from './Tokens'
 
 export interface FigureProps extends Omit<DrawProps<FigureSpec>, 'layout'> {
@@ -33,6 +34,8 @@ export function Figure({ spec, width, height, ...rest }: FigureProps): ReactNode
       return <EffectMap spec={spec} {...shared} />
     case 'tokens':
       return <Tokens spec={spec} {...shared} />
+    case 'seeds':
+      return <Seeds spec={spec} {...shared} />
     case 'arrows':
       return <Arrows spec={spec} {...shared} />
   }

@@ -1,6 +1,7 @@
 // Where a figure's title, caption, plot and legend go.
 import type { Look, Palette } from '../../ui/palette'
 import type { BarsSpec, FigureSpec } from '../spec'
+import { placePanels, seedsLegend } from './seeds-layout'
 import { textWidth, wrap } from './text'
 import { placeTokens } from './token-layout'
 
@@ -56,6 +57,7 @@ export function keyWidth({ key }: LegendEntry): number {
 }
 
 function legendOf(spec: FigureSpec): LegendEntry[] {
+  if (spec.kind === 'seeds') return seedsLegend(spec)
   const entries: LegendEntry[] = []
   if ('series' in spec) {
     for (const { name, look, style, overlay } of spec.series) {
@@ -98,6 +100,7 @@ export function extraLabelHeight(labels: string[][]): number {
 /** Bars in rows, a map's rows and tokens need room for each; every other figure has the same height, so that neighbours line up. */
 function leastPlotHeight(spec: FigureSpec, labels: string[][], width: number): number {
   if (spec.kind === 'tokens') return placeTokens(spec, width).height
+  if (spec.kind === 'seeds') return placePanels(spec, width).height
   if (spec.kind === 'map') return Math.max(LEAST_PLOT_HEIGHT, spec.y.names.length * LEAST_MAP_ROW + AXIS_HEIGHT)
   if (spec.kind !== 'rows') return LEAST_PLOT_HEIGHT + extraLabelHeight(labels)
   const slots = Math.max(...spec.groups.map((group) => group.bars.length), 1)
