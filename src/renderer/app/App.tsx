@@ -2,6 +2,7 @@
 import { Component, type DragEvent, type ReactNode } from 'react'
 import { messageOf } from '../../shared/errors'
 import { BuildLock } from '../panels/build-lock/BuildLock'
+import { Compare } from '../panels/compare/Compare'
 import { Start } from '../panels/start/Start'
 import { StudyForm } from '../panels/study/StudyForm'
 import { useMovedFiles } from '../state/moved-files'
@@ -69,6 +70,8 @@ export function App(): ReactNode {
             <StudyForm />
           ) : place.kind === 'build' ? (
             <BuildLock />
+          ) : place.kind === 'compare' ? (
+            <Compare />
           ) : (
             <Start openFile={() => perform('open')} />
           )}

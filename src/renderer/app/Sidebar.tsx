@@ -1,6 +1,7 @@
 // The screens of the open session, then the sessions, then the article's published figures.
 import {
   BookOpen,
+  ChartScatter,
   Ellipsis,
   FileText,
   Hammer,
@@ -13,6 +14,7 @@ import {
 import type { ReactNode } from 'react'
 import type { SessionSummary } from '../../shared/session'
 import { PUBLISHED } from '../figures/published'
+import { showCompare } from '../state/compare'
 import { showDialog } from '../state/dialogs'
 import { useJobs } from '../state/jobs'
 import { attempt } from '../state/notices'
@@ -81,6 +83,7 @@ function SessionItem({ session, current }: { session: SessionSummary; current: b
 export function Sidebar(): ReactNode {
   const { list, place } = useSessions()
   const building = place.kind === 'build'
+  const comparing = place.kind === 'compare'
   const training = Boolean(useTrainingJob())
   const shown = screenAt(
     place,
@@ -104,7 +107,12 @@ export function Sidebar(): ReactNode {
       <div className="library">
         <p className="heading">Sessions</p>
         <ul aria-label="Sessions">
-          <Item icon={Plus} text="New session" current={!shown && !building} onClick={() => perform('new-session')} />
+          <Item
+            icon={Plus}
+            text="New session"
+            current={!shown && !building && !comparing}
+            onClick={() => perform('new-session')}
+          />
           <Item
             icon={Hammer}
             text="Build a lock"
@@ -112,6 +120,7 @@ export function Sidebar(): ReactNode {
             busy={training}
             onClick={() => perform('build-lock')}
           />
+          <Item icon={ChartScatter} text="Compare" current={comparing} onClick={() => showCompare()} />
           {list.map((session) => (
             <SessionItem
               key={session.id}

@@ -11,7 +11,7 @@ import { RunExportMenu } from '../parts/RunExportMenu'
 import { stopJobs, useJob } from '../state/jobs'
 import { showRun, useOverlayOptions } from '../state/overlay'
 import { runDraft } from '../state/run-draft'
-import { useSession, useSessions } from '../state/sessions'
+import { useSession, useSessions, type Place } from '../state/sessions'
 import { useRecord } from '../state/shown'
 import { setView } from '../state/view'
 import { Select } from '../ui/controls'
@@ -24,6 +24,8 @@ const STATUS_WORDS: Record<RunRecord['status'], string> = {
   failed: 'failed',
   interrupted: 'interrupted',
 }
+
+const PLACE_NAMES: Partial<Record<Place['kind'], string>> = { build: 'Build a lock', compare: 'Compare' }
 
 function JobProgress({ job: { progress } }: { job: Job }): ReactNode {
   const left = progress?.secondsLeft
@@ -70,7 +72,7 @@ export function Toolbar(): ReactNode {
   const job = useJob()
   const published = place.kind === 'published' ? PUBLISHED[place.preset] : undefined
   const toy = record?.run ? record.run.model.parameters < TOY.parameters : session?.preset === 'demo'
-  const name = session?.name ?? published?.study.name ?? (place.kind === 'build' ? 'Build a lock' : 'New session')
+  const name = session?.name ?? published?.study.name ?? PLACE_NAMES[place.kind] ?? 'New session'
   return (
     <header className="toolbar">
       <title>{`${name} – Lockbench`}</title>

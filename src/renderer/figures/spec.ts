@@ -1,4 +1,5 @@
 // A figure as plain data. Specs are computed from a run, drawn by `draw/Figure`, and exported as they are.
+import type { OverSeeds } from '../../shared/comparison'
 import type { Interval } from '../../shared/run'
 import type { Look } from '../ui/palette'
 
@@ -118,4 +119,30 @@ export interface ArrowsSpec extends Titled {
   arrows: { name: string; look: Look; from: [number, number]; to: [number, number] }[]
 }
 
-export type FigureSpec = LinesSpec | ScatterSpec | BarsSpec | HeatSpec | MapSpec | TokensSpec | ArrowsSpec
+/** One quantity over a group's seeds. `at` is the index of its row, or its layer. */
+export interface SeedsPoint extends OverSeeds {
+  at: number
+}
+
+export interface SeedsPanel {
+  name: string
+  series: { name: string; look: Look; points: SeedsPoint[] }[]
+  /** Where to draw the line of chance. */
+  chance?: number
+  /** Along the foot, where the figure has no rows. */
+  layers?: Axis
+}
+
+/** Small plots on one scale, with a dot for each seed beside the mean and its interval. */
+export interface SeedsSpec extends Titled {
+  kind: 'seeds'
+  axis: Axis
+  /** The names of the rows that every panel has. Without them, values run upwards and layers across. */
+  rows?: string[]
+  /** What tells the panels apart, and what the series: "Study" and "Cell". */
+  panelLabel: string
+  seriesLabel: string
+  panels: SeedsPanel[]
+}
+
+export type FigureSpec = LinesSpec | ScatterSpec | BarsSpec | HeatSpec | MapSpec | TokensSpec | ArrowsSpec | SeedsSpec

@@ -3,7 +3,7 @@ import { counted } from '../../../shared/format'
 import { hasEarlierRules } from '../../../shared/run'
 import { groupBy } from '../../stats/groups'
 import type { Entry } from './entries'
-import { distinct, facetsThatDiffer } from './grouping'
+import { distinct, facetsThatDiffer, loneRuns, settingsKey } from './grouping'
 
 const MOST_NAMED = 3
 
@@ -11,13 +11,13 @@ const listed = (words: string[]): string => new Intl.ListFormat('en-GB').format(
 
 function quoted(names: string[]): string {
   const some = names.slice(0, MOST_NAMED).map((name) => `“${name}”`)
-  return listed(names.length > MOST_NAMED ? [...some, counted(names.length - MOST_NAMED, 'other group')] : some)
+  return listed(names.length > MOST_NAMED ? [...some, counted(names.length - MOST_NAMED, 'other')] : some)
 }
 
 function keptApart(namesakes: Entry[]): string[] {
   const runs = `Runs named “${namesakes[0].study.name}”`
   const facets = facetsThatDiffer(namesakes)
-  const setups = distinct(namesakes, ({ setup }) => JSON.stringify(Object.values(setup).map(({ key }) => key)))
+  const setups = distinct(namesakes, settingsKey)
   const otherModels =
     `${runs} have different models under one training seed, or under none, so they are not pooled. ` +
     'If they are trainings of one recipe, give each study its own "trainingSeed".'
@@ -25,6 +25,18 @@ function keptApart(namesakes: Entry[]): string[] {
     ...(facets.length > 0 ? [`${runs} differ in ${listed(facets)}, so they are not pooled.`] : []),
     ...(setups < namesakes.length ? [otherModels] : []),
   ]
+}
+
+/** Nothing in a run says which recipe made its models, so only a name can say that two trainings share one. */
+function perhapsOneRecipe(entries: Entry[]): string[] {
+  return groupBy(loneRuns(entries), settingsKey)
+    .filter((runs) => runs.length > 1 && distinct(runs, ({ study }) => study.trainingSeed) === runs.length)
+    .map((runs) => quoted(runs.map(({ study }) => study.name)))
+    .map((names) => `${names} are not pooled. If they are trainings of one recipe, give their studies one name.`)
+}
+
+export function mergedCaveat(names: string[]): string {
+  return `${quoted(names)} differ only in name and seed, so they are pooled under the first name.`
 }
 
 export function caveatsOf(groups: Entry[][], names: string[], differences: string[]): string[] {
@@ -43,6 +55,7 @@ export function caveatsOf(groups: Entry[][], names: string[], differences: strin
       ? [`The groups differ in ${listed(differences)}, so their numbers are not like for like.`]
       : []),
     ...groupBy(firsts, ({ study }) => study.name).flatMap(keptApart),
+    ...perhapsOneRecipe(groups.flat()),
     ...about(
       ([first]) => hasEarlierRules(first),
       (names) => `The verdicts of ${names} were given under earlier rules, and may differ under the present ones.`,

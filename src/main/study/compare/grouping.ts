@@ -2,14 +2,39 @@
 import { groupBy } from '../../stats/groups'
 import type { Entry } from './entries'
 
-export const byName = new Intl.Collator('en', { numeric: true }).compare
+const byName = new Intl.Collator('en', { numeric: true }).compare
 
 export function distinct<Item>(items: Item[], key: (item: Item) => unknown): number {
   return new Set(items.map(key)).size
 }
 
-const setupKey = ({ study, setup }: Entry): string =>
-  JSON.stringify([study.name, Object.values(setup).map(({ key }) => key)])
+/** Equal in runs that agree on every facet, whatever their names. */
+export function settingsKey({ setup }: Entry): string {
+  return JSON.stringify(Object.values(setup).map(({ key }) => key))
+}
+
+const setupKey = (entry: Entry): string => settingsKey(entry) + entry.study.name
+
+/** The runs whose name no run of another seed or setup has. */
+export function loneRuns(entries: Entry[]): Entry[] {
+  return groupBy(entries, ({ study }) => study.name).flatMap((runs) => (runs.length === 1 ? runs : []))
+}
+
+/**
+ * A study with no name takes its file's, so a file for each seed gives a name for each. Such runs are one study's if
+ * they have the same models and settings, and each its own seed. They take the first of their names.
+ */
+export function underOneName(entries: Entry[]): { named: Entry[]; merged: string[][] } {
+  const lone = loneRuns(entries).toSorted((a, b) => byName(a.study.name, b.study.name))
+  const studies = groupBy(lone, (entry) => settingsKey(entry) + entry.models).filter(
+    (runs) => runs.length > 1 && distinct(runs, ({ study }) => study.seed) === runs.length,
+  )
+  const named = entries.map((entry) => {
+    const { name } = (studies.find((runs) => runs.includes(entry))?.[0] ?? entry).study
+    return { ...entry, study: { ...entry.study, name } }
+  })
+  return { named, merged: studies.map((runs) => runs.map(({ study }) => study.name)) }
+}
 
 /** The same models under the same seed give the same numbers, whatever the run is labelled. The newest stands. */
 export function withoutRepeats(entries: Entry[]): { kept: Entry[]; repeats: string[] } {
@@ -51,7 +76,9 @@ export function namesOf(groups: Entry[][]): string[] {
   const firsts = groups.map(([first]) => first)
   const names = firsts.map(({ study, setup }) => {
     const namesakes = firsts.filter((other) => other.study.name === study.name)
-    const telling = facetsThatDiffer(namesakes).filter((name) => distinct(namesakes, (one) => one.setup[name].label) > 1)
+    const telling = facetsThatDiffer(namesakes).filter(
+      (name) => distinct(namesakes, (one) => one.setup[name].label) > 1,
+    )
     const labels = telling.slice(0, 2).map((name) => setup[name].label)
     return (study.name.trim() || 'Untitled study') + (labels.length > 0 ? ` (${labels.join(', ')})` : '')
   })

@@ -3,9 +3,9 @@ import { MOST_GROUPS, type Comparison, type Measure, type RunGroup, type Tally }
 import { UserError } from '../../../shared/errors'
 import { groupBy } from '../../stats/groups'
 import { meanOf } from '../../stats/means'
-import { caveatsOf } from './caveats'
+import { caveatsOf, mergedCaveat } from './caveats'
 import { checkRunCount, type Entry, type Found } from './entries'
-import { facetsThatDiffer, groupsOf, namesOf, seedLabel, withoutRepeats } from './grouping'
+import { facetsThatDiffer, groupsOf, namesOf, seedLabel, underOneName, withoutRepeats } from './grouping'
 import { YARDSTICKS } from './setup'
 
 const MOST_REASONS = 10
@@ -52,11 +52,14 @@ export function compareRuns(found: Found[]): Comparison {
   const unusable = found.filter((one) => typeof one === 'string')
   if (entries.length === 0) {
     const more = unusable.length > MOST_REASONS ? [`And ${unusable.length - MOST_REASONS} more.`] : []
-    throw new UserError(['There is no finished run to compare.', ...unusable.slice(0, MOST_REASONS), ...more].join('\n'))
+    throw new UserError(
+      ['There is no finished run to compare.', ...unusable.slice(0, MOST_REASONS), ...more].join('\n'),
+    )
   }
   checkRunCount(entries.length)
   const { kept, repeats } = withoutRepeats(entries)
-  const groups = groupsOf(kept)
+  const { named, merged } = underOneName(kept)
+  const groups = groupsOf(named)
   if (groups.length > MOST_GROUPS) {
     throw new UserError(`These runs form ${groups.length} groups, and at most ${MOST_GROUPS} can be compared.`)
   }
@@ -65,7 +68,7 @@ export function compareRuns(found: Found[]): Comparison {
   return {
     groups: groups.map((runs, i) => summarised(runs, names[i])),
     differences,
-    caveats: caveatsOf(groups, names, differences),
+    caveats: [...caveatsOf(groups, names, differences), ...merged.map(mergedCaveat)],
     leftOut: [...unusable, ...repeats],
   }
 }

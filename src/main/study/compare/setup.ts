@@ -50,7 +50,6 @@ export function setupOf(run: BriefRun): Setup {
   const { task, protocol, prompt, headline, audit, transferFrom, ...rest } = settings
   const { password, ...wording } = prompt
   const baseName = typeof base === 'string' ? base : base.model
-  const transferred = run.sources.filter(({ role }) => role.startsWith('transferFrom'))
   const { probeLayers, steerLayers, strengths, randomDraws } = rest
   return {
     base: facet(hashesOf(run, 'base'), basename(baseName), baseName),
@@ -65,7 +64,7 @@ export function setupOf(run: BriefRun): Setup {
     headline: facet(headline, password === null ? 'no steering' : editLabel(headline)),
     audit: facet(audit ?? null, audit ? 'audited' : 'no audit'),
     'other settings': facet(
-      [rest, transferred.map(({ files }) => Object.values(files))],
+      [rest, transferFrom?.map((path) => basename(path))],
       `steered at layers ${steerLayers.join(', ')}`,
       `${counted(probeLayers.length, 'layer')} probed; steered at layers ${steerLayers.join(', ')} with strengths ${strengths.join(', ')}; ${counted(randomDraws, 'random draw')}`,
     ),
