@@ -12,6 +12,7 @@ import { idSchema, sessionFieldsSchema } from './session'
 import type { RunRecord, Session, SessionChange, SessionSummary, TrashedSession } from './session'
 import { settingsSchema, type Settings } from './settings'
 import { placedStudySchema, type PlacedStudy } from './study'
+import { sweepCallSchemas, type SweepResults } from './sweep'
 import { trainingRequestSchema, type Training, type TrainingPreview } from './training'
 import { basisSchema, type Projection } from './activation-views'
 import { settingSchema, type Imported } from './steering-setting'
@@ -81,6 +82,8 @@ export const callSchemas = {
   listPausedTrainings: nothing, // starting another sets a paused one aside
   discardTraining: z.object({ out: path }), // one of those
 
+  ...sweepCallSchemas,
+
   // Short work on a run's models waits for a run in progress. A newer call of the same name drops an older one, which
   // rejects with `Cancelled`. A setting that the run or its trials already hold returns at once.
   trySetting: ofRun.extend({ setting: settingSchema, sample: z.boolean().optional() }),
@@ -123,7 +126,7 @@ export interface StudyFile {
   path: string
 }
 
-interface Results {
+interface Results extends SweepResults {
   about: { version: string; folder: string; defaultMemoryGb: number }
   listPresets: (PlacedStudy & { name: string; title: string; description: string; downloadBytes: number })[]
   readStudy: PlacedStudy
@@ -178,8 +181,8 @@ export type Calls = {
 export interface Job {
   id: string
   /** `opening` comes before the first short work on a run whose models the engine does not hold. `mapping` is Locate, and `locating` looks for moved files. */
-  kind: 'run' | 'trials' | 'mapping' | 'opening' | 'locating' | 'training'
-  /** A training belongs to no session. */
+  kind: 'run' | 'trials' | 'mapping' | 'opening' | 'locating' | 'training' | 'sweep'
+  /** A training or a sweep belongs to no session. */
   sessionId?: string
   runId?: string
   /** Null while it waits its turn. */

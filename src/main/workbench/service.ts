@@ -26,6 +26,7 @@ import { createNewest, createQueue } from './queue'
 import { locateCalls } from './locate-calls'
 import { runCalls } from './run-calls'
 import { sessionCalls } from './session-calls'
+import { sweepCalls } from './sweep-calls'
 import { trainingCalls } from './training-calls'
 import { windowStateCalls } from './window-state-calls'
 
@@ -98,6 +99,7 @@ export function createWorkbench(folder: string): Workbench {
     ...windowStateCalls(),
     ...runCalls(context),
     ...locateCalls(context),
+    ...sweepCalls(context, read),
     ...trainingCalls(context, (draft) => read('previewLock', draft, latest('previewLock'))),
   } satisfies Partial<Handlers>
 

@@ -5,6 +5,7 @@ import { BuildLock } from '../panels/build-lock/BuildLock'
 import { Compare } from '../panels/compare/Compare'
 import { Start } from '../panels/start/Start'
 import { StudyForm } from '../panels/study/StudyForm'
+import { Sweep } from '../panels/sweep/Sweep'
 import { useMovedFiles } from '../state/moved-files'
 import { attempt } from '../state/notices'
 import { openFiles, useSessions, type Place } from '../state/sessions'
@@ -70,6 +71,8 @@ export function App(): ReactNode {
             <StudyForm />
           ) : place.kind === 'build' ? (
             <BuildLock />
+          ) : place.kind === 'sweep' ? (
+            <Sweep />
           ) : place.kind === 'compare' ? (
             <Compare />
           ) : (

@@ -4,6 +4,7 @@ import {
   ChartScatter,
   Ellipsis,
   FileText,
+  Grid3x3,
   Hammer,
   Plus,
   Settings,
@@ -85,6 +86,7 @@ export function Sidebar(): ReactNode {
   const building = place.kind === 'build'
   const comparing = place.kind === 'compare'
   const training = Boolean(useTrainingJob())
+  const sweeping = useJobs((jobs) => jobs.some(({ kind }) => kind === 'sweep'))
   const shown = screenAt(
     place,
     useView((view) => view.screen),
@@ -110,7 +112,7 @@ export function Sidebar(): ReactNode {
           <Item
             icon={Plus}
             text="New session"
-            current={!shown && !building && !comparing}
+            current={!shown && !building && !comparing && place.kind !== 'sweep'}
             onClick={() => perform('new-session')}
           />
           <Item
@@ -119,6 +121,13 @@ export function Sidebar(): ReactNode {
             current={building}
             busy={training}
             onClick={() => perform('build-lock')}
+          />
+          <Item
+            icon={Grid3x3}
+            text="Sweep"
+            current={place.kind === 'sweep'}
+            busy={sweeping}
+            onClick={() => goTo({ kind: 'sweep' })}
           />
           <Item icon={ChartScatter} text="Compare" current={comparing} onClick={() => showCompare()} />
           {list.map((session) => (

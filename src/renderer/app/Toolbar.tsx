@@ -25,7 +25,11 @@ const STATUS_WORDS: Record<RunRecord['status'], string> = {
   interrupted: 'interrupted',
 }
 
-const PLACE_NAMES: Partial<Record<Place['kind'], string>> = { build: 'Build a lock', compare: 'Compare' }
+const PLACE_NAMES: Partial<Record<Place['kind'], string>> = {
+  build: 'Build a lock',
+  sweep: 'Sweep',
+  compare: 'Compare',
+}
 
 function JobProgress({ job: { progress } }: { job: Job }): ReactNode {
   const left = progress?.secondsLeft

@@ -10,6 +10,7 @@ const KEY = 'place'
 const lastPlaceSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('start') }),
   z.object({ kind: z.literal('build') }),
+  z.object({ kind: z.literal('sweep') }),
   z.object({ kind: z.literal('compare'), compared: comparedSchema }),
   z.object({ kind: z.literal('draft'), placed: placedStudySchema.optional(), preset: z.string().optional() }),
   z.object({ kind: z.literal('session'), sessionId: z.string() }),

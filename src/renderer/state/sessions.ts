@@ -19,6 +19,7 @@ const VIEW_SAVED_AFTER_MS = 250
 export type Place =
   | { kind: 'start' }
   | { kind: 'build' }
+  | { kind: 'sweep' }
   | { kind: 'compare'; compared: Compared }
   /** A study that is being set up, and becomes a session when it is run. */
   | { kind: 'draft'; placed?: PlacedStudy; preset?: string }
