@@ -1,6 +1,6 @@
 import { execFile, spawnSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { describe, expect, test, vi } from 'vitest'
@@ -126,6 +126,19 @@ describe('a download', () => {
     expectWhole(await fetchModel())
     expect(hub.cdn.requests.map(offsetOf)).toEqual([500])
     expect([dead, live].map((name) => existsSync(join(hub.repo, name)))).toEqual([false, true])
+  })
+
+  test("leaves another machine's file alone until it has fallen silent, whatever its process id means here", async () => {
+    const hub = await hubWithModel()
+    const [live, silent] = [spawnSync('true').pid, process.ppid].map(
+      (pid) => `blobs/${BLOB}.${pid}@abc123-1.incomplete`,
+    )
+    writeFiles({ [silent]: WEIGHTS.subarray(0, 500), [live]: WEIGHTS.subarray(0, 900) }, hub.repo)
+    const anHourAgo = new Date(Date.now() - 3600e3)
+    utimesSync(join(hub.repo, silent), anHourAgo, anHourAgo)
+    expectWhole(await fetchModel())
+    expect(hub.cdn.requests.map(offsetOf)).toEqual([500])
+    expect([silent, live].map((name) => existsSync(join(hub.repo, name)))).toEqual([false, true])
   })
 
   test('starts again where the server ignores the range', async () => {

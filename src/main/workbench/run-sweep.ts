@@ -1,6 +1,7 @@
 // Trains and runs a sweep's combinations, for the command line, a cluster's job and the window alike.
 import { join } from 'node:path'
 import { Cancelled, messageOf, UserError } from '../../shared/errors'
+import { percent } from '../../shared/format'
 import type { Caller } from '../../shared/progress'
 import { applyRunChange, newRunRecord } from '../../shared/session'
 import type { Combination, SweepCost, SweepPlan } from '../../shared/sweep'
@@ -48,9 +49,16 @@ export async function runCombinations(combinations: Combination[], context: Swee
     const callerFor = (from: number, to: number): Caller => ({
       signal,
       onProgress({ stage, fraction }) {
-        const done = i + from + fraction * (to - from)
+        // Files are counted by themselves, before the work's own count begins.
+        const isOpening = /^(Downloading|Reading) /.test(stage)
+        const done = i + from + (isOpening ? 0 : fraction * (to - from))
+        const doing = stage.startsWith('Downloading')
+          ? `${stage} (${percent(fraction)})`
+          : isOpening
+            ? 'Reading the models'
+            : stage
         onProgress({
-          stage: `${i + 1} of ${combinations.length}, ${combination.folder}: ${stage}`,
+          stage: `${i + 1} of ${combinations.length}, ${combination.folder}: ${doing}`,
           fraction: done / combinations.length,
           secondsLeft: secondsEach && secondsEach * (combinations.length - done),
         })

@@ -35,6 +35,12 @@ describe.runIf(process.platform === 'linux')('with no GPU', () => {
     expect(second.run.device).toBe('cpu')
     expect(second.run.warnings).toContainEqual(expect.stringMatching(/^The GPU failed/))
     expect(second.run.steering).toEqual(first.run.steering)
+
+    // A node with other GPUs, on the same home, checks for itself.
+    for (const name of readdirSync(join(home, 'machine')))
+      writeFileSync(join(home, 'machine', name), '{"device":"webgpu"}')
+    vi.stubEnv('CUDA_VISIBLE_DEVICES', '7')
+    expect((await run(home)).run.warnings).toEqual(first.run.warnings)
   })
 })
 

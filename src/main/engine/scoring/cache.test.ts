@@ -39,10 +39,11 @@ test('eviction spares the running job’s entries, until it ends', () => {
 test('what a dead process left half written is swept, and a live one’s is left', () => {
   mkdirSync(folder)
   const live = `x.${process.ppid}.part`
-  for (const name of [`x.${spawnSync(process.execPath, ['-v']).pid}.part`, live])
-    writeFileSync(join(folder, name), 'half')
+  const dead = spawnSync(process.execPath, ['-v']).pid
+  const onAnotherMachine = `y.${dead}@abc123.part`
+  for (const name of [`x.${dead}.part`, live, onAnotherMachine]) writeFileSync(join(folder, name), 'half')
   clearCache()
-  expect(readdirSync(folder)).toEqual([live])
+  expect(readdirSync(folder).sort()).toEqual([live, onAnotherMachine])
 })
 
 test('a cache that cannot be written is only a miss', () => {

@@ -11,11 +11,17 @@ function shortened(text: string): string {
   return characters.length > LABEL_CHARACTERS ? `${characters.slice(0, LABEL_CHARACTERS).join('')}…` : text
 }
 
+/** Its last part, after any that it takes to tell one lock's `locked` from another's. */
+function nameOfPath(path: string): string {
+  const parts = path.split('/').filter((part) => /[^.]/.test(part))
+  const telling = parts.findLastIndex((part) => !['lock', 'locked', 'twin'].includes(part))
+  return parts.slice(Math.max(0, telling)).join('/') || path
+}
+
 function wordsOf(field: string, value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => wordsOf(field, item))
   if (isFields(value)) return Object.entries(value).flatMap(([key, item]) => wordsOf(`${field}.${key}`, item))
-  const text = String(value)
-  return [(holdsPath(field) && text.split('/').findLast(Boolean)) || text]
+  return [holdsPath(field) ? nameOfPath(String(value)) : String(value)]
 }
 
 /** "guesser 0.2", "rank 4", "password |A|" or "Qwen2.5-0.5B". A kind or a model needs no field's name before it. */

@@ -98,12 +98,22 @@ export function SweepForm({ draft, onOpen }: { draft: Draft; onOpen(): Promise<v
               }
               {...bound('seeds')}
             />
-            <TextField label="Passwords" rows={2} hint={`One to a line, or none for the ${of}’s own.`} {...bound('passwords')} />
+            <TextField
+              label="Passwords"
+              rows={2}
+              hint={`One to a line, or none for the ${of}’s own.`}
+              {...bound('passwords')}
+            />
           </>
         )}
         {of === 'recipe' && (
           <>
-            <TextField label="Bases" rows={2} hint="Folders or hub ids, one to a line, or none for the recipe’s own." {...bound('bases')} />
+            <TextField
+              label="Bases"
+              rows={2}
+              hint="Folders or hub ids, one to a line, or none for the recipe’s own."
+              {...bound('bases')}
+            />
             <div className="field stacked" role="group" aria-label="Kinds of lock">
               <div className="row wraps">
                 {Object.entries(LOCKS).map(([kind, text]) => (

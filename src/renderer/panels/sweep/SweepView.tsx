@@ -44,7 +44,8 @@ export function Starting({ job }: { job: Job }): ReactNode {
 
 function Row({ out, combination }: { out: string; combination: CombinationStatus }): ReactNode {
   const { folder, title, state, failure } = combination
-  const open = async (): Promise<void> => showSession(await workbench.call.openFile({ path: `${out}/${folder}/run.json` }))
+  const open = async (): Promise<void> =>
+    showSession(await workbench.call.openFile({ path: `${out}/${folder}/run.json` }))
   return (
     <tr>
       <th scope="row">
@@ -71,7 +72,8 @@ interface Props {
 }
 
 export function SweepView({ sweep: { name, out, combinations }, job, onLeave }: Props): ReactNode {
-  const count = (state: CombinationStatus['state']): number => combinations.filter((each) => each.state === state).length
+  const count = (state: CombinationStatus['state']): number =>
+    combinations.filter((each) => each.state === state).length
   const isWhole = count('finished') === combinations.length
   const failed = count('failed') > 0 ? `, ${count('failed')} failed` : ''
   return (

@@ -16,7 +16,10 @@ export function sweepTexts(draft: Draft): Partial<Draft> {
 
 /** "1-3, 7" */
 export function seedsIn(text: string): number[] {
-  const parts = text.replace(/\s*[-–]\s*/g, '-').split(/[\s,]+/).filter(Boolean)
+  const parts = text
+    .replace(/\s*[-–]\s*/g, '-')
+    .split(/[\s,]+/)
+    .filter(Boolean)
   return parts.flatMap((part) => {
     const [, first, last = first] = /^(\d{1,15})(?:-(\d{1,15}))?$/.exec(part) ?? []
     const count = Number(last) - Number(first) + 1
