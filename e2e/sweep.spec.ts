@@ -46,7 +46,7 @@ test('a sweep is costed, started, stopped, resumed after a kill, and compared', 
 
   await test.step('it is stopped, and is still there after a kill', async () => {
     await button(page, 'Start').dblclick()
-    await expect(page.getByText(/^2 of 3, trainingSeed-2/)).toBeVisible({ timeout: RUN_TIMEOUT })
+    await expect(page.getByRole('main').getByText(/^2 of 3, trainingSeed-2/)).toBeVisible({ timeout: RUN_TIMEOUT })
     await button(page, 'Stop').click()
     await expect(button(page, 'Resume')).toBeVisible({ timeout: RUN_TIMEOUT })
     await expect(page.getByRole('alert')).toHaveCount(0)
@@ -66,8 +66,27 @@ test('a sweep is costed, started, stopped, resumed after a kill, and compared', 
   await test.step('it can be left, and opened again', async () => {
     await button(page, 'Sweep').click()
     await button(page, 'Set up another').click()
-    await app.choosePath(out, () => button(page, 'Open an earlier sweep…').click())
+    await app.choosePath(out, () => button(page, 'Open a sweep’s folder…').click())
     await button(page, 'Open Tiny, trainingSeed 2').click()
     await expect(page.getByRole('heading', { name: 'Tiny', level: 1 })).toBeVisible()
+  })
+
+  await test.step('one with no folder of its own is listed', async () => {
+    writeFileSync(
+      join(app.scratch, 'sweep.json'),
+      JSON.stringify({ recipe, study, vary: { base: [recipe.base, './none'] } }),
+    )
+    await button(page, 'Sweep').click()
+    await button(page, 'Set up another').click()
+    await field(page, 'Save to').fill('')
+    await expect(page.getByRole('region', { name: 'Cost' })).toContainText('Tiny: none cannot run', {
+      timeout: RUN_TIMEOUT,
+    })
+    await button(page, 'Start').click()
+    await expect(status(page)).toHaveText('1 of 2 combinations finished, 1 failed', { timeout: RUN_TIMEOUT })
+    await button(page, 'Set up another').click()
+    await expect(page.getByRole('list', { name: 'Earlier sweeps' })).toContainText('1 of 2 combinations finished')
+    await page.getByRole('list', { name: 'Earlier sweeps' }).getByRole('button').click()
+    await expect(page.getByRole('table')).toContainText('does not exist')
   })
 })

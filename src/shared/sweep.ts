@@ -58,6 +58,11 @@ export interface SweepStatus {
   combinations: CombinationStatus[]
 }
 
+export function finishedText({ combinations }: SweepStatus): string {
+  const finished = combinations.filter(({ state }) => state === 'finished').length
+  return `${finished} of ${counted(combinations.length, 'combination')} finished`
+}
+
 /** Of the combinations that are still to do, each from its start, one after another on this machine. */
 export interface SweepCost {
   combinations: number
@@ -107,10 +112,12 @@ export const sweepCallSchemas = {
   startSweep: sweepOrderSchema, // with no `out`, in a new folder of the home
   resumeSweep: z.undefined(),
   getSweep: z.undefined(),
+  listSweeps: z.undefined(), // those in the home, the latest first
   followSweep: z.object({ out: out.nullable() }), // a sweep's folder, or none; nothing is deleted
 }
 
 export interface SweepResults {
   previewSweep: SweepCost
   getSweep: SweepStatus | null
+  listSweeps: SweepStatus[]
 }

@@ -1,12 +1,12 @@
 // One process at a time in a folder, whichever machine it is on. Each leaves a file in its own name and then looks for
 // others, so that no two go ahead together, and none ever has to take another's file away.
-import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { unwritable } from './output'
 import { ANY_OWNER, isHeld, keepTouching, OWNER, stopTouching } from './owner'
 
-const CLAIM = new RegExp(String.raw`^\.claim-(${ANY_OWNER})(?:\.([\w]+))?$`)
+const CLAIM = new RegExp(String.raw`^\.claim-(${ANY_OWNER})(?:\.(\w+))?$`)
 const LONGEST_BACK_OFF_MS = 200
 
 export function isClaim(name: string): boolean {
@@ -14,7 +14,7 @@ export function isClaim(name: string): boolean {
 }
 
 function claimsIn(folder: string): { path: string; owner: string; job?: string }[] {
-  return readdirSync(folder).flatMap((name) => {
+  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
     const [, owner, job] = CLAIM.exec(name) ?? []
     return owner ? { path: join(folder, name), owner, job } : []
   })

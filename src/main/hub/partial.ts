@@ -57,4 +57,7 @@ export function releasePartial(blob: string): void {
     // A full disk can refuse even a rename, and the next claim must not wait for ever.
     rmSync(own, { force: true })
   }
+  // One that another machine seemed still to be writing when this download began is of no more use.
+  const left = existsSync(blob) && availablePartial(blob)
+  if (left) rmSync(left, { force: true })
 }

@@ -13,7 +13,8 @@ import { UserError } from '../../shared/errors'
 import { sweepPlanSchema } from '../../shared/sweep'
 import type { Combination, CombinationStatus, Fields, SweepPlan, SweepStatus } from '../../shared/sweep'
 import { isClaim, isClaimed } from '../files/claim'
-import { store, storedJson, storeJson } from '../files/stored'
+import { keepIfPossible } from '../files/home'
+import { storedJson, storeJson } from '../files/stored'
 import { isDraft } from '../files/whole-write'
 import { checkFormat } from './migrations'
 
@@ -45,6 +46,12 @@ export function storedPlan(out: string): SweepPlan {
 const isSame = (a: unknown, b: unknown): boolean =>
   isDeepStrictEqual(JSON.parse(JSON.stringify([a])), JSON.parse(JSON.stringify([b])))
 
+function differenceOf(of: 'recipe' | 'study', ...both: Combination[]): string {
+  const [earlier, now] = both.map((combination): Fields => combination[of] ?? {})
+  const field = Object.keys({ ...earlier, ...now }).find((key) => !isSame(earlier[key], now[key]))
+  return `${of} than the sweep now gives it ("${field}" differs)`
+}
+
 /** A sweep may grow, and what has no results yet may change. Results never stay under a plan that did not make them. */
 export function checkPlan(out: string, plan: SweepPlan): void {
   const planned = new Map(plan.combinations.map((combination) => [combination.folder, combination]))
@@ -57,7 +64,7 @@ export function checkPlan(out: string, plan: SweepPlan): void {
     const holds = (name: string): boolean => existsSync(join(folder, name))
     if (!holds(RUN_FILE) && (hasSameRecipe || !holds(LOCK_FOLDER))) continue
     const fault = now
-      ? `was made with another ${hasSameRecipe ? 'study' : 'recipe'} than the sweep now gives it`
+      ? `was made with another ${hasSameRecipe ? differenceOf('study', earlier, now) : differenceOf('recipe', earlier, now)}`
       : 'holds a combination that the sweep no longer has'
     const stale = hasSameRecipe ? join(folder, RUN_FILE) : folder
     throw new UserError(`${folder} ${fault}. Put the sweep back, choose a new folder, or move ${stale} away.`, 'out')
@@ -73,7 +80,7 @@ export function writePlan(out: string, plan: SweepPlan, studyOf: (combination: C
   for (const { folder } of dropped) removeUnstarted(join(out, folder))
   for (const combination of plan.combinations) {
     const folder = join(out, combination.folder)
-    if (existsSync(folder) && (isFinished(folder) || isClaimed(folder))) continue
+    if (isFinished(folder) || isClaimed(folder)) continue
     if (combination.recipe) storeJson(join(folder, RECIPE_FILE), combination.recipe)
     storeJson(join(folder, STUDY_FILE), studyOf(combination))
   }
@@ -88,8 +95,9 @@ export function isFinished(folder: string): boolean {
   return existsSync(join(folder, RUN_FILE))
 }
 
-export function noteFailure(folder: string, message: string): void {
-  store(join(folder, FAILURE_FILE), `${message}\n`)
+/** The failure may be that the folder cannot be written, which must stop no other combination. */
+export function noteFailure(folder: string, message: string): Promise<void> {
+  return keepIfPossible(join(folder, FAILURE_FILE), `${message}\n`)
 }
 
 export function forgetFailure(folder: string): void {
@@ -98,7 +106,7 @@ export function forgetFailure(folder: string): void {
 
 function stateOf(folder: string): Pick<CombinationStatus, 'state' | 'failure'> {
   if (isFinished(folder)) return { state: 'finished' }
-  if (existsSync(folder) && isClaimed(folder)) return { state: 'running' }
+  if (isClaimed(folder)) return { state: 'running' }
   try {
     return { state: 'failed', failure: readFileSync(join(folder, FAILURE_FILE), 'utf8').trim() }
   } catch {

@@ -30,12 +30,12 @@ export interface SweepContext {
 type Callers = Record<'training' | 'run', Caller>
 
 /** Writes the sweep's files, and returns the combinations that can run. A sweep in which none can is refused. */
-export function layOutSweep(out: string, plan: SweepPlan, { runs, finished, problems }: SweepCost): Combination[] {
-  if (runs + finished === 0 && problems.length > 0) {
+export async function layOutSweep(out: string, plan: SweepPlan, { problems }: SweepCost): Promise<Combination[]> {
+  if (problems.length === plan.combinations.length) {
     throw new UserError(`No combination can run. ${problems[0].title}: ${problems[0].message}`)
   }
   writePlan(out, plan, plannedStudy)
-  for (const { folder, message } of problems) noteFailure(join(out, folder), message)
+  for (const { folder, message } of problems) await noteFailure(join(out, folder), message)
   const faulty = new Set(problems.map(({ folder }) => folder))
   return plan.combinations.filter(({ folder }) => !faulty.has(folder) && !isFinished(join(out, folder)))
 }
@@ -83,7 +83,7 @@ async function attempt(combination: Combination, context: SweepContext, callers:
     // A signal from a scheduler reaches the engine too, whose death is then no failure.
     if (caller.signal.aborted || error instanceof Cancelled) throw new Cancelled()
     onWarning?.(`${combination.title} failed. ${messageOf(error)}`)
-    noteFailure(folder, messageOf(error))
+    await noteFailure(folder, messageOf(error))
   } finally {
     release?.()
   }

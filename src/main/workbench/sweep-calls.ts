@@ -3,7 +3,7 @@ import { UserError } from '../../shared/errors'
 import type { sweepCallSchemas, SweepOrder, SweepPlan } from '../../shared/sweep'
 import { homePath } from '../files/home'
 import { resolvePath } from '../files/paths'
-import { followedSweep, noteFollowedSweep } from '../store/followed-sweep'
+import { followedSweep, noteFollowedSweep, sweepsInHome } from '../store/followed-sweep'
 import { checkPlan, storedPlan, sweepStatus } from '../store/sweep-folder'
 import { planSweep } from '../study/sweep/plan'
 import type { Handlers, WorkbenchContext } from './context'
@@ -34,7 +34,7 @@ export function sweepCalls(
 
   function start({ out, plan }: { out: string; plan: SweepPlan }): void {
     jobs.start({ kind: 'sweep' }, async (caller) => {
-      const combinations = layOutSweep(out, plan, await sweepCost({ out, plan }, read, caller))
+      const combinations = await layOutSweep(out, plan, await sweepCost({ out, plan }, read, caller))
       noteFollowedSweep(out)
       await runCombinations(combinations, { out, call, caller })
     })
@@ -61,6 +61,7 @@ export function sweepCalls(
       const sweep = followedSweep()
       return sweep && sweepStatus(sweep.out, sweep.plan)
     },
+    listSweeps: () => sweepsInHome().map(({ out, plan }) => sweepStatus(out, plan)),
     followSweep({ out }) {
       checkIdle()
       const path = out && resolvePath(out, folder)

@@ -19,12 +19,15 @@ export function shellWord(text: string): string {
   return `'${text.replaceAll("'", String.raw`'\''`)}'`
 }
 
-export function checkSbatchOptions(options: string[]): void {
+/** Before any model is downloaded for jobs that could not be submitted. */
+export async function checkSbatch(options: string[]): Promise<void> {
   const own = options.find((option) => /^(-a|--array\b|--wrap\b)/.test(option) && !AT_ONCE.test(option))
-  if (own === undefined) return
-  throw new UserError(
-    `${own} cannot be passed to sbatch, since the sweep makes the array and its script. For four jobs at a time, give --array=%4.`,
-  )
+  if (own !== undefined) {
+    throw new UserError(
+      `${own} cannot be passed to sbatch, since the sweep makes the array and its script. For four jobs at a time, give --array=%4.`,
+    )
+  }
+  await promisify(execFile)('sbatch', ['--version']).catch((error: unknown) => Promise.reject(notRun('sbatch', error)))
 }
 
 function notRun(command: string, error: unknown): UserError {

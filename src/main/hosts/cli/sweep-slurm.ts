@@ -28,7 +28,7 @@ export async function queuedCombinations(out: string): Promise<Map<string, strin
     const positions = new Set(await queuedJobs(array))
     for (const [i, folder] of array.folders.entries()) {
       if (positions.has(i)) queued.set(folder, `${array.id}_${i}`)
-      else if (existsSync(join(out, folder))) dropClaimOf(join(out, folder), `${array.id}_${i}`)
+      else dropClaimOf(join(out, folder), `${array.id}_${i}`)
     }
     if (positions.size === 0) rmSync(join(notes, name), { force: true })
   }

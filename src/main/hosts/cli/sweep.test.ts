@@ -1,10 +1,13 @@
 // `lockbench sweep`, through the built command line.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { cpuHome, lockbench, readJson, smallStudy, start } from '../../../../fixtures/built'
-import { scratchFolder, writeFiles } from '../../../../fixtures/support'
+import { filesOf, standInHub } from '../../../../fixtures/stand-in-hub'
+import { caller, scratchFolder, writeFiles } from '../../../../fixtures/support'
 import { numbersIn, sweepFile } from '../../../../fixtures/sweeps'
+import { fetchModels } from '../../study/sweep/fetch-models'
+import { planSweep } from '../../study/sweep/plan'
 import { withinAllocation } from './sweep-job'
 
 const home = cpuHome()
@@ -43,7 +46,7 @@ test('a sweep shows its cost, is resumed after a kill, and equals its plain file
   expect(numbersIn(byHand)).toEqual(numbersIn(second))
 
   for (const [changed, fault] of [
-    [[{ trainingSeed: [1, 2] }, { epochs: 2 }], /trainingSeed-1 was made with another recipe/],
+    [[{ trainingSeed: [1, 2] }, { epochs: 2 }], /trainingSeed-1 was made with another recipe .*"training" differs/],
     [[{ trainingSeed: [1] }], /trainingSeed-2 holds a combination that the sweep no longer has/],
   ]) {
     const refused = await lockbench(
@@ -72,6 +75,19 @@ test('a failure stops no other, whether it shows before the start or after, and 
   const mended = await lockbench(sweep([1, 2]), home)
   expect(mended.status, mended.stderr).toBe(0)
   expect(readdirSync(out).sort()).toEqual(['combinations.json', 'comparison', 'steerLayers-1_run', 'steerLayers-2_run'])
+})
+
+test('a hub base that was fetched for the jobs serves them with no hub, and their studies name its commit', async () => {
+  const hub = await standInHub()
+  const commit = hub.publish('lab/tiny', filesOf('../models/demo/base'))
+  const ownHome = cpuHome()
+  vi.stubEnv('HF_HUB_CACHE', join(ownHome, 'hub-cache'))
+  const file = sweepFile({ base: ['lab/tiny'] })
+  const out = join(dirname(file), 'out')
+  await fetchModels((await planSweep({ file }, out)).combinations, out, caller)
+  const { status, stderr } = await lockbench(['sweep', file, '--out', out], ownHome)
+  expect(status, stderr).toBe(0)
+  expect(readJson(join(out, 'run/study.json')).base).toEqual({ model: 'lab/tiny', revision: commit })
 })
 
 test.each([

@@ -3,7 +3,13 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Cancelled, UserError } from '../../../shared/errors'
 import { counted, printableLine } from '../../../shared/format'
-import { type Combination, type CombinationStatus, costFacts, type SweepCost } from '../../../shared/sweep'
+import {
+  type Combination,
+  type CombinationStatus,
+  costFacts,
+  finishedText,
+  type SweepCost,
+} from '../../../shared/sweep'
 import type { SweepPlan } from '../../../shared/sweep'
 import { claim } from '../../files/claim'
 import { unwritable } from '../../files/output'
@@ -16,7 +22,7 @@ import { layOutSweep, runCombinations } from '../../workbench/run-sweep'
 import { sweepCost } from '../../workbench/sweep-cost'
 import { compareCommand } from './compare'
 import { type MachineOptions, withEngine, withProgress } from './progress'
-import { checkSbatchOptions } from './slurm'
+import { checkSbatch } from './slurm'
 import { queuedCombinations, submitCombinations } from './sweep-slurm'
 import { note, print, warn } from './terminal'
 
@@ -37,7 +43,7 @@ export async function sweepCommand(file: string, sbatchOptions: string[], option
   if (sbatchOptions.length > 0 && !options.slurm) {
     throw new UserError(`"${sbatchOptions[0]}" would be passed to sbatch, and --slurm is not given.`)
   }
-  checkSbatchOptions(sbatchOptions)
+  if (options.slurm) await checkSbatch(sbatchOptions)
   const out = resolvePath(options.out, process.cwd())
   const sweep = { out, options, plan: await planSweep({ file }, out) }
   checkPlan(out, sweep.plan)
@@ -66,7 +72,7 @@ async function check(sweep: Sweep): Promise<void> {
 
 async function runHere(sweep: Sweep): Promise<void> {
   const { out, plan, options } = sweep
-  const combinations = layOutSweep(out, plan, await shownCost(sweep))
+  const combinations = await layOutSweep(out, plan, await shownCost(sweep))
   await withEngine(options, ({ call }, caller) =>
     runCombinations(combinations, { out, call, caller, onWarning: warn }),
   ).catch((error: unknown) => {
@@ -93,7 +99,7 @@ async function submit(sweep: Sweep, sbatch: string[]): Promise<void> {
     const wanted = plan.combinations.filter((_, i) => isWanted(statuses[i]))
     if (wanted.length === 0) return writePlan(out, plan, plannedStudy)
     const cost = await shownCost(sweep, wanted)
-    const combinations = layOutSweep(out, plan, cost).filter((combination) => wanted.includes(combination))
+    const combinations = (await layOutSweep(out, plan, cost)).filter((combination) => wanted.includes(combination))
     if (combinations.length === 0) return
     await withProgress((caller) => fetchModels(combinations, out, caller))
     await submitCombinations(out, combinations, { machine: options, sbatch, onAccepted: release })
@@ -109,7 +115,8 @@ function printTable(rows: string[][]): void {
 
 /** Says where each combination stands, and compares those that have finished once no other is still on its first try. */
 async function collect({ out, plan }: Sweep, queued: Map<string, string>): Promise<void> {
-  const { combinations } = sweepStatus(out, plan)
+  const status = sweepStatus(out, plan)
+  const { combinations } = status
   function stateText({ folder, state, failure }: CombinationStatus): string {
     const job = queued.get(folder)
     if (state === 'failed') return `failed${job ? `, and is queued again as job ${job}` : ''}: ${failure}`
@@ -121,9 +128,12 @@ async function collect({ out, plan }: Sweep, queued: Map<string, string>): Promi
   const count = (state: CombinationStatus['state']): number =>
     combinations.filter((each) => each.state === state).length
   const open = count('waiting') + count('running')
-  print(`\n${count('finished')} of ${counted(combinations.length, 'combination')} finished.`)
-  if (open > 0) print('The same command collects the rest, and starts again any that has stopped.')
-  else if (count('finished') > 0) await compareCommand([out], { out: join(out, 'comparison') })
-  if (count('failed') > 0)
-    throw new UserError(`${counted(count('failed'), 'combination')} failed. The same command tries again.`)
+  print(`\n${finishedText(status)}.`)
+  const isUnderWay = ({ folder, state }: CombinationStatus): boolean =>
+    state === 'running' || (state !== 'finished' && queued.has(folder))
+  if (open === 0 && count('finished') > 0) await compareCommand([out], { out: join(out, 'comparison') })
+  if (combinations.some(isUnderWay)) print('The same command collects the rest, and starts again any that has stopped.')
+  const isLost = (each: CombinationStatus): boolean => each.state !== 'finished' && !isUnderWay(each)
+  const lost = combinations.filter(isLost).length
+  if (lost > 0) throw new UserError(`${counted(lost, 'combination')} did not finish. The same command tries again.`)
 }

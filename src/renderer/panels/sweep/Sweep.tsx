@@ -2,7 +2,6 @@
 import { useEffect, useEffectEvent, type ReactNode } from 'react'
 import { Page } from '../../parts/Panel'
 import { useAnswer } from '../../state/answer'
-import { choosePath } from '../../state/dialogs'
 import { useDraft } from '../../state/forms/drafts'
 import { useJobs } from '../../state/jobs'
 import { workbench } from '../../state/workbench'
@@ -18,7 +17,12 @@ const LOOK_EVERY_MS = 1000
 export function Sweep(): ReactNode {
   const job = useJobs((jobs) => jobs.find(({ kind }) => kind === 'sweep'))
   const draft = useDraft(SWEEP_FORM)
-  const { latest: sweep, error, pending, retry } = useAnswer([job?.id], () => workbench.call.getSweep())
+  const {
+    latest: sweep,
+    error,
+    pending,
+    retry,
+  } = useAnswer([job?.id, job?.progress?.stage], () => workbench.call.getSweep())
   const lookAgain = useEffectEvent(retry)
   useEffect(() => {
     if (pending) return
@@ -29,10 +33,6 @@ export function Sweep(): ReactNode {
   async function follow(out: string | null): Promise<void> {
     await workbench.call.followSweep({ out })
     retry()
-  }
-  async function open(): Promise<void> {
-    const out = await choosePath({ kind: 'folder', title: 'Open a sweep’s folder' })
-    if (out) await follow(out)
   }
 
   return (
@@ -46,7 +46,7 @@ export function Sweep(): ReactNode {
       ) : job ? (
         <Starting job={job} />
       ) : (
-        sweep === null && draft && <SweepForm draft={draft} onOpen={open} />
+        sweep === null && draft && <SweepForm draft={draft} onOpen={follow} />
       )}
     </Page>
   )

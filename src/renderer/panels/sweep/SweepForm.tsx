@@ -13,6 +13,7 @@ import { workbench } from '../../state/workbench'
 import { Button, Checkbox, Segmented } from '../../ui/controls'
 import { Banner, Spinner } from '../../ui/messages'
 import { TextField, type TextFieldProps } from '../../ui/TextField'
+import { EarlierSweeps } from './EarlierSweeps'
 import { LOCKS, orderOf, SWEEP_FORM, sweepTexts } from './order'
 
 const CHECK_AFTER_MS = 400
@@ -50,7 +51,7 @@ function Cost({ cost }: { cost: SweepCost }): ReactNode {
   )
 }
 
-export function SweepForm({ draft, onOpen }: { draft: Draft; onOpen(): Promise<void> }): ReactNode {
+export function SweepForm({ draft, onOpen }: { draft: Draft; onOpen(out: string): Promise<void> }): ReactNode {
   const texts = sweepTexts(draft)
   const of = Object.keys(SOURCES).find((each) => each === texts.of) ?? 'recipe'
   // A file that is chosen again may have been mended.
@@ -115,6 +116,7 @@ export function SweepForm({ draft, onOpen }: { draft: Draft; onOpen(): Promise<v
               {...bound('bases')}
             />
             <div className="field stacked" role="group" aria-label="Kinds of lock">
+              <p className="hint">Kinds of lock</p>
               <div className="row wraps">
                 {Object.entries(LOCKS).map(([kind, text]) => (
                   <Checkbox
@@ -125,35 +127,33 @@ export function SweepForm({ draft, onOpen }: { draft: Draft; onOpen(): Promise<v
                   />
                 ))}
               </div>
-              <p className="hint">Kinds of lock, or none for the recipe’s own.</p>
+              <p className="hint">Tick none for the recipe’s own.</p>
             </div>
           </>
         )}
       </section>
-      <section className="card stack" aria-label="Cost" aria-busy={cost.pending}>
-        <div className="row">
-          <h3>Before it starts</h3>
-          {cost.pending && <Spinner />}
-          <span className="grow" />
-          <OnceButton name="sweep" look="primary" icon={Play} work={start}>
-            Start
-          </OnceButton>
-        </div>
-        <TextField label="Save to" placeholder="A new folder in Lockbench’s home" {...bound('out')}>
-          {chooser('out', 'folder', 'Save to')}
-        </TextField>
-        {cost.error && (
-          <Banner kind="error" text={cost.error}>
-            <Button onClick={cost.retry}>Check again</Button>
-          </Banner>
-        )}
-        {cost.value && <Cost cost={cost.value} />}
-        <div className="row">
-          <OnceButton name="open-sweep" look="quiet" work={onOpen}>
-            Open an earlier sweep…
-          </OnceButton>
-        </div>
-      </section>
+      <div className="stack">
+        <section className="card stack" aria-label="Cost" aria-busy={cost.pending}>
+          <div className="row">
+            <h3>Before it starts</h3>
+            {cost.pending && <Spinner />}
+            <span className="grow" />
+            <OnceButton name="sweep" look="primary" icon={Play} work={start}>
+              Start
+            </OnceButton>
+          </div>
+          <TextField label="Save to" placeholder="A new folder in Lockbench’s home" {...bound('out')}>
+            {chooser('out', 'folder', 'Save to')}
+          </TextField>
+          {cost.error && (
+            <Banner kind="error" text={cost.error}>
+              <Button onClick={cost.retry}>Check again</Button>
+            </Banner>
+          )}
+          {cost.value && <Cost cost={cost.value} />}
+        </section>
+        <EarlierSweeps onOpen={onOpen} />
+      </div>
     </div>
   )
 }

@@ -2,8 +2,7 @@
 import { ChartScatter, Play, Square } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Job } from '../../../shared/contract'
-import { counted } from '../../../shared/format'
-import type { CombinationStatus, SweepStatus } from '../../../shared/sweep'
+import { type CombinationStatus, finishedText, type SweepStatus } from '../../../shared/sweep'
 import { Facts } from '../../parts/Facts'
 import { LongProgress } from '../../parts/LongProgress'
 import { OnceButton } from '../../parts/OnceButton'
@@ -71,7 +70,8 @@ interface Props {
   onLeave(): Promise<void>
 }
 
-export function SweepView({ sweep: { name, out, combinations }, job, onLeave }: Props): ReactNode {
+export function SweepView({ sweep, job, onLeave }: Props): ReactNode {
+  const { name, out, combinations } = sweep
   const count = (state: CombinationStatus['state']): number =>
     combinations.filter((each) => each.state === state).length
   const isWhole = count('finished') === combinations.length
@@ -80,7 +80,7 @@ export function SweepView({ sweep: { name, out, combinations }, job, onLeave }: 
     <>
       <section className="card stack" aria-label="Sweep">
         <div className="row sweep-actions">
-          <h3>{`${count('finished')} of ${counted(combinations.length, 'combination')} finished${failed}`}</h3>
+          <h3>{finishedText(sweep) + failed}</h3>
           {!job && (
             <OnceButton name="leave-sweep" look="quiet" work={onLeave}>
               Set up another
