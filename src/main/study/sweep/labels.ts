@@ -20,7 +20,11 @@ function nameOfPath(path: string): string {
 
 function wordsOf(field: string, value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap((item) => wordsOf(field, item))
-  if (isFields(value)) return Object.entries(value).flatMap(([key, item]) => wordsOf(`${field}.${key}`, item))
+  if (isFields(value)) {
+    // A number says nothing without its field's name, unless it follows a kind.
+    const nameOf = (key: string): string[] => (typeof value[key] === 'string' || 'kind' in value ? [] : [key])
+    return Object.entries(value).flatMap(([key, item]) => [...nameOf(key), ...wordsOf(`${field}.${key}`, item)])
+  }
   return [holdsPath(field) ? nameOfPath(String(value)) : String(value)]
 }
 

@@ -23,6 +23,11 @@ test('combinations share a name if and only if they differ in a seed alone', asy
   expect(all[0].recipe.training).toMatchObject({ epochs: 2, learningRate: 0.002 })
 })
 
+test('a name says which field a number is of', async () => {
+  const all = await plan({ recipe: 'demo', vary: { 'study.audit': [{}, { searchSteps: 0 }] } })
+  expect(all.map(({ name }) => name)).toEqual(['Demo lock: audit default', 'Demo lock: audit searchSteps 0'])
+})
+
 test('any text makes a plain folder of its own, and stays as it was in the recipe', async () => {
   const passwords = ['|A|', '[a]', '../../x', "'; $(id) #", '密码', '😀', '😁', 'é'.repeat(900), `${'é'.repeat(900)}!`]
   const all = await plan({ recipe: 'demo', vary: { 'prompt.password': passwords } })
