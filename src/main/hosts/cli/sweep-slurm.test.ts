@@ -47,13 +47,14 @@ describe.runIf(spawnSync(SCRIPT, ['--check']).status === 0)('with a local Slurm'
     execFileSync('scontrol', ['release', array])
     const victim = join(out, 'trainingSeed-1')
     await expect.poll(() => existsSync(join(victim, 'lock/checkpoint.safetensors')), PATIENCE).toBe(true)
-    execFileSync('scancel', ['--full', '--signal=KILL', `${array}_0`])
+    // As when memory runs out. `scancel` would give it time to tidy up.
+    const claim = readdirSync(victim).find((name) => name.startsWith('.claim'))
+    process.kill(Number(/\d+/.exec(claim)[0]), 'SIGKILL')
     await expect.poll(() => squeue('%i'), { ...PATIENCE, interval: 500 }).toBe('')
     expect(existsSync(join(victim, 'run.json'))).toBe(false)
     expect(readFileSync(join(out, `slurm/${array}_1.log`), 'utf8')).toContain('trainingSeed-2: finished')
     // As if the job had run on another node, whose claim would be believed for minutes.
-    const claim = readdirSync(victim).find((name) => name.startsWith('.claim'))
-    if (claim) renameSync(join(victim, claim), join(victim, claim.replace(/@\w+/, '@abc123')))
+    renameSync(join(victim, claim), join(victim, claim.replace(/@\w+/, '@abc123')))
 
     const madeGood = await submit('--wait')
     expect(madeGood.status, madeGood.stderr).toBe(0)
