@@ -1,4 +1,4 @@
-// A comparison as one HTML file that needs nothing else: caveats, tables, figures with their data, and every run.
+// A comparison as one HTML file that needs nothing else: caveats, tables, figures, and every run.
 import type { ReactNode } from 'react'
 import { renderToStaticMarkup } from 'react-dom/server.edge'
 import type { Comparison } from '../../../shared/comparison'
@@ -7,7 +7,6 @@ import { GroupTable } from '../../figures/comparison/GroupTable'
 import { comparisonTables, inParts, type Table } from '../../figures/comparison/tables'
 import { TOY } from '../../figures/names'
 import { SECTIONS } from '../../figures/run-figures'
-import { csvOf } from '../csv'
 import type { Chapter } from '../report/Report'
 import shared from '../report/report.css?raw'
 import own from './report.css?raw'
@@ -40,11 +39,6 @@ function Figures({ id, figures }: Chapter): ReactNode {
           <figure key={spec.id}>
             {/* `markupOf` has escaped the text in it. */}
             <div dangerouslySetInnerHTML={{ __html: svg }} />
-            <figcaption>
-              <a download={`${spec.id}.csv`} href={`data:text/csv,${encodeURIComponent(csvOf(spec))}`}>
-                Data as CSV
-              </a>
-            </figcaption>
           </figure>
         ))}
       </div>

@@ -1,12 +1,12 @@
 // A comparison's tables in LaTeX. They need booktabs alone, and compile under any engine whatever the names hold.
 import type { Comparison } from '../../../shared/comparison'
 import { counted, printableLine } from '../../../shared/format'
+import { shortened } from '../../figures/comparison/quantities'
 import { comparisonTables, inParts, type Table } from '../../figures/comparison/tables'
 
 const GROUPS_IN_A_TABLE = 3
 /** LaTeX holds few floats back, and stops when it has too many. */
 const TABLES_BEFORE_FLUSH = 16
-const LONGEST_NAME = 160
 
 const HEAD = String.raw`% Written by Lockbench. Needs \usepackage{booktabs}.
 % \lockbenchchar{code}{character} sets a character beyond ASCII. Where pdfLaTeX has no font for it, its code is shown.
@@ -50,13 +50,6 @@ export function texText(text: string): string {
       return [...word].map(escapedCharacter).join(mayBreak ? '\\allowbreak{}' : '')
     })
     .join(' ')
-}
-
-function shortened(name: string): string {
-  const characters = [...name]
-  if (characters.length <= LONGEST_NAME) return name
-  // What tells two groups apart is at the end.
-  return `${characters.slice(0, LONGEST_NAME / 2).join('')}…${characters.slice(-LONGEST_NAME / 2).join('')}`
 }
 
 /** `\tabularnewline` would read a bracket or a star that starts the next row, so every cell starts with a brace. */

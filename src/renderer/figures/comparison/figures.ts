@@ -7,7 +7,7 @@ import { PROBES } from '../names'
 import type { SectionId } from '../run-figures'
 import type { Axis, SeedsPanel, SeedsPoint, SeedsSpec } from '../spec'
 import { SWEEPS } from '../specs/probe-sweep'
-import { describe, type Described } from './quantities'
+import { describe, shortened, type Described } from './quantities'
 
 type Wanted = (measure: Measure, group: RunGroup) => boolean
 type Plot = Pick<SeedsSpec, 'rows' | 'panels' | 'panelLabel' | 'seriesLabel'>
@@ -18,7 +18,7 @@ const ofKind =
     measure.kind === kind
 
 const pointOf = ({ values, mean, interval }: Measure, at: number): SeedsPoint => ({ at, values, mean, interval })
-const titleOf = ({ name, runs }: RunGroup): string => `${name} (n=${runs.length})`
+const titleOf = ({ name, runs }: RunGroup): string => `${shortened(name)} (n=${runs.length})`
 const unique = <Item>(items: Item[]): Item[] => [...new Set(items)]
 
 function chosen(groups: RunGroup[], wanted: Wanted): { group: RunGroup; measures: (Measure & Described)[] }[] {
@@ -84,7 +84,7 @@ function sharedOr(texts: string[], otherwise: string): string {
 function keyOf({ groups, differences }: Comparison): string {
   const key = groups.every(({ runs }) => runs.length === 1)
     ? 'With one seed there is no interval.'
-    : 'Dots are the n seeds, and the larger mark is their mean, with its 95% t interval (cut off at the axis’s ends).'
+    : 'Dots are the n seeds. The larger mark is their mean, with its 95% t interval.'
   const unlike = differences.length > 0 && `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.`
   return [key, unlike].filter(Boolean).join(' ')
 }

@@ -7,6 +7,8 @@ import type { Look } from '../../ui/palette'
 import { cellLabel, claimTitle, passwordWord, PROBES, roleLabel, VERDICTS } from '../names'
 import type { Axis } from '../spec'
 
+const LONGEST_NAME = 140
+
 export interface Described {
   name: string
   look: Look
@@ -42,6 +44,14 @@ export function describe(quantity: Quantity, study: ResolvedStudy): Described {
     case 'audit':
       return { name: AUDIT_METHOD_LABELS[quantity.method].name, look: 'locked/none', unit: 'points' }
   }
+}
+
+/** A group's name, for where room is short. */
+export function shortened(name: string): string {
+  const characters = [...name]
+  if (characters.length <= LONGEST_NAME) return name
+  // What tells two groups apart is at the end.
+  return `${characters.slice(0, LONGEST_NAME / 2).join('')}…${characters.slice(-LONGEST_NAME / 2).join('')}`
 }
 
 export function judgedName(judged: Judged, study: ResolvedStudy): string {

@@ -30,10 +30,11 @@ function scaleOf({ domain: [low, high] }: Axis, from: number, to: number): Scale
 
 const through = (places: Place[]): string => `M${places.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}`
 
-/** Every second tick, or every third, where their labels would touch. */
+/** Every second tick, or every fourth, where their labels would touch. */
 function spacedTicks(axis: Axis, width: number): number[] {
   const widest = Math.max(...axis.ticks.map((tick) => textWidth(tickFormat(axis)(tick))))
-  const every = Math.ceil(((axis.ticks.length - 1) * (widest + 6)) / width) || 1
+  const crowding = ((axis.ticks.length - 1) * (1.3 * widest + 4)) / width
+  const every = 2 ** Math.ceil(Math.log2(Math.max(1, crowding)))
   const zero = Math.max(0, axis.ticks.indexOf(0))
   return axis.ticks.filter((_, i) => (i - zero) % every === 0)
 }
@@ -63,6 +64,11 @@ function Surround({ box, axis, palette }: { box: PanelBox; axis: Axis; palette: 
   const { x, y, width, height, name } = box
   const scale = scaleOf(axis, x, x + width)
   const ticks = spacedTicks(axis, width)
+  // The labels at the ends move inwards, away from the next panel's.
+  function centreOf(tick: number): number {
+    const inset = textWidth(tickFormat(axis)(tick)) / 2 - 4
+    return Math.max(x + inset, Math.min(scale(tick), x + width - inset))
+  }
   return (
     <>
       {name.map((line, i) => (
@@ -74,7 +80,7 @@ function Surround({ box, axis, palette }: { box: PanelBox; axis: Axis; palette: 
       {ticks.map((tick) => (
         <text
           key={tick}
-          x={Math.min(scale(tick), x + width + 6 - textWidth(tickFormat(axis)(tick)) / 2)}
+          x={centreOf(tick)}
           y={y + height + 13}
           textAnchor="middle"
           fill={palette.muted}
