@@ -78,13 +78,7 @@ function Surround({ box, axis, palette }: { box: PanelBox; axis: Axis; palette: 
       ))}
       <line x1={x} x2={x + width} y1={y + height} y2={y + height} stroke={palette.grey} />
       {ticks.map((tick) => (
-        <text
-          key={tick}
-          x={centreOf(tick)}
-          y={y + height + 13}
-          textAnchor="middle"
-          fill={palette.muted}
-        >
+        <text key={tick} x={centreOf(tick)} y={y + height + 13} textAnchor="middle" fill={palette.muted}>
           {tickFormat(axis)(tick)}
         </text>
       ))}
