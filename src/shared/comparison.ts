@@ -64,6 +64,8 @@ export interface RunGroup {
   parameters: number
   chance: number
   runs: ComparedRun[]
+  /** How many different locks they ran: fewer than there are runs, where seeds share one. */
+  trainings: number
   measures: Measure[]
   tallies: Tally[]
 }

@@ -44,7 +44,7 @@ test('it writes nine figures in four formats, and says what it left out and what
     '9 png',
     '9 svg',
   ])
-  expect(await pdfText(join(out, 'figures/lock-check.pdf'))).toMatch(/differ in\sprecision[^]*Locked, no password/)
+  expect(await pdfText(join(out, 'figures/lock-check.pdf'))).toMatch(/differ\sin\sprecision[^]*Locked, no password/)
 })
 
 test('the table has SciPy’s interval and the count of each verdict, and no formula', () => {

@@ -7,6 +7,8 @@ import { distinct, facetsThatDiffer, loneRuns, settingsKey } from './grouping'
 
 const MOST_NAMED = 3
 
+const SPLIT_HINT = `A recipe's "seed" also changes its questions. To keep them, vary its "trainingSeed".`
+
 const listed = (words: string[]): string => new Intl.ListFormat('en-GB').format(words)
 
 function quoted(names: string[]): string {
@@ -23,6 +25,7 @@ function keptApart(namesakes: Entry[]): string[] {
     'If they are trainings of one recipe, give each study its own "trainingSeed".'
   return [
     ...(facets.length > 0 ? [`${runs} differ in ${listed(facets)}, so they are not pooled.`] : []),
+    ...(facets.includes('questions') && distinct(namesakes, ({ models }) => models) > 1 ? [SPLIT_HINT] : []),
     ...(setups < namesakes.length ? [otherModels] : []),
   ]
 }

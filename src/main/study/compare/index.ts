@@ -5,7 +5,7 @@ import { groupBy } from '../../stats/groups'
 import { meanOf } from '../../stats/means'
 import { caveatsOf, mergedCaveat } from './caveats'
 import { checkRunCount, type Entry, type Found } from './entries'
-import { facetsThatDiffer, groupsOf, namesOf, seedLabel, underOneName, withoutRepeats } from './grouping'
+import { distinct, facetsThatDiffer, groupsOf, namesOf, seedLabel, underOneName, withoutRepeats } from './grouping'
 import { YARDSTICKS } from './setup'
 
 const MOST_REASONS = 10
@@ -42,6 +42,7 @@ function summarised(runs: Entry[], name: string): RunGroup {
     parameters: model.parameters,
     chance,
     runs: runs.map((run) => ({ source: run.source, seed: seedLabel(run, runs), startedAt: run.startedAt })),
+    trainings: distinct(runs, ({ models }) => models),
     measures: measuresOf(runs),
     tallies: talliesOf(runs),
   }
@@ -68,7 +69,7 @@ export function compareRuns(found: Found[]): Comparison {
   return {
     groups: groups.map((runs, i) => summarised(runs, names[i])),
     differences,
-    caveats: [...caveatsOf(groups, names, differences), ...merged.map(mergedCaveat)],
+    caveats: [...new Set([...merged.map(mergedCaveat), ...caveatsOf(groups, names, differences)])],
     leftOut: [...unusable, ...repeats],
   }
 }

@@ -1,7 +1,7 @@
 // A comparison's tables in LaTeX. They need booktabs alone, and compile under any engine whatever the names hold.
 import type { Comparison } from '../../../shared/comparison'
 import { counted, printableLine } from '../../../shared/format'
-import { shortened } from '../../figures/comparison/quantities'
+import { briefCaveats, shortened } from '../../figures/comparison/quantities'
 import { comparisonTables, inParts, type Table } from '../../figures/comparison/tables'
 
 const GROUPS_IN_A_TABLE = 3
@@ -77,14 +77,13 @@ function texTable({ title, note, columns, rows }: Table, remark: string): string
 }
 
 export function tableTex(comparison: Comparison): string {
-  const { differences, caveats, leftOut } = comparison
-  const unlike =
-    differences.length > 0 ? `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.` : ''
+  const { caveats, leftOut } = comparison
+  const remark = briefCaveats(comparison)
   const tables = comparisonTables(comparison)
     .filter(({ id }) => id !== 'setup')
     .flatMap((table) => inParts(table, GROUPS_IN_A_TABLE))
-    .map((table, i) => (i > 0 && i % TABLES_BEFORE_FLUSH === 0 ? '\\clearpage\n' : '') + texTable(table, unlike))
+    .map((table, i) => (i > 0 && i % TABLES_BEFORE_FLUSH === 0 ? '\\clearpage\n' : '') + texTable(table, remark))
   const omitted = leftOut.length > 0 ? [`${counted(leftOut.length, 'input')} left out: see report.html.`] : []
-  const remarks = [...caveats, ...omitted].map((remark) => `% ${printableLine(remark)}`)
-  return `${[[HEAD, ...remarks].join('\n'), ...tables].join('\n\n')}\n`
+  const comments = [...caveats, ...omitted].map((text) => `% ${printableLine(text)}`)
+  return `${[[HEAD, ...comments].join('\n'), ...tables].join('\n\n')}\n`
 }

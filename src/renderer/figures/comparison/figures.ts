@@ -7,7 +7,7 @@ import { PROBES } from '../names'
 import type { SectionId } from '../run-figures'
 import type { Axis, SeedsPanel, SeedsPoint, SeedsSpec } from '../spec'
 import { SWEEPS } from '../specs/probe-sweep'
-import { describe, shortened, type Described } from './quantities'
+import { briefCaveats, describe, shortened, type Described } from './quantities'
 
 type Wanted = (measure: Measure, group: RunGroup) => boolean
 type Plot = Pick<SeedsSpec, 'rows' | 'panels' | 'panelLabel' | 'seriesLabel'>
@@ -81,12 +81,11 @@ function sharedOr(texts: string[], otherwise: string): string {
 }
 
 /** How to read any of the figures, and what stands in the way. */
-function keyOf({ groups, differences }: Comparison): string {
-  const key = groups.every(({ runs }) => runs.length === 1)
+function keyOf(comparison: Comparison): string {
+  const key = comparison.groups.every(({ runs }) => runs.length === 1)
     ? 'With one seed there is no interval.'
     : 'Dots are the n seeds. The larger mark is their mean, with its 95% t interval.'
-  const unlike = differences.length > 0 && `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.`
-  return [key, unlike].filter(Boolean).join(' ')
+  return `${key} ${briefCaveats(comparison)}`
 }
 
 export function comparisonFigures(comparison: Comparison): { section: SectionId; figures: SeedsSpec[] }[] {

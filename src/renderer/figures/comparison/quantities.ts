@@ -1,6 +1,6 @@
 // What a comparison's figures and tables call each quantity and each verdict.
 import { AUDIT_METHOD_LABELS } from '../../../shared/audit'
-import type { Judged, Quantity, Tally } from '../../../shared/comparison'
+import type { Comparison, Judged, Quantity, Tally } from '../../../shared/comparison'
 import { counted } from '../../../shared/format'
 import type { ResolvedStudy } from '../../../shared/study'
 import type { Look } from '../../ui/palette'
@@ -52,6 +52,16 @@ export function shortened(name: string): string {
   if (characters.length <= LONGEST_NAME) return name
   // What tells two groups apart is at the end.
   return `${characters.slice(0, LONGEST_NAME / 2).join('')}…${characters.slice(-LONGEST_NAME / 2).join('')}`
+}
+
+/** The caveats that must stay with a figure or a table wherever it goes, in few words. Empty if there are none. */
+export function briefCaveats({ groups, differences }: Comparison): string {
+  return [
+    differences.length > 0 && `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.`,
+    groups.some(({ runs, trainings }) => trainings < runs.length) && 'Some seeds share one training.',
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 export function judgedName(judged: Judged, study: ResolvedStudy): string {

@@ -45,6 +45,12 @@ function tallyCells(kinds: Tally['kind'][]): Cells {
       .map((tally) => [judgedName(tally, study), tallyLines(tally, runs.length)])
 }
 
+const resultCells: Cells = (group) => {
+  const isSteered = group.measures.some(({ kind }) => kind === 'headline')
+  const edit: ReturnType<Cells> = isSteered ? [['The edit that steers', [group.setup.headline]]] : []
+  return [...measureCells(HEADLINE_KINDS)(group), ...edit]
+}
+
 const setupCells: Cells = ({ setup }) =>
   Object.entries(setup).map(([facet, text]) => [facet[0].toUpperCase() + facet.slice(1), [text]])
 
@@ -61,7 +67,7 @@ export function comparisonTables({ groups }: Comparison): Table[] {
   }
   const counts = 'Each seed is judged alone, and its verdict counted.'
   return [
-    ...table('measures', 'Results', MEANS, measureCells(HEADLINE_KINDS)),
+    ...table('measures', 'Results', MEANS, resultCells),
     ...table('verdicts', 'Verdicts', counts, tallyCells(['finding', 'audit'])),
     ...table('audit-effects', 'Effects of the audit’s methods', MEANS, measureCells(['audit'])),
     ...table('audit-verdicts', 'Verdicts of the audit’s methods', counts, tallyCells(['audit-method'])),

@@ -72,7 +72,7 @@ function Surround({ box, axis, palette }: { box: PanelBox; axis: Axis; palette: 
   return (
     <>
       {name.map((line, i) => (
-        <text key={i} x={x} y={y - 7 - (name.length - 1 - i) * NAME_LINE} fontWeight={600} fill={palette.ink}>
+        <text key={i} x={x} y={y - 8 - (name.length - 1 - i) * NAME_LINE} fontWeight={600} fill={palette.ink}>
           {line}
         </text>
       ))}
@@ -94,11 +94,12 @@ function RowsPanel(props: PanelProps & { rows: string[][] }): ReactNode {
   const rowHeight = height / rows.length
   const middleOf = (row: number): number => y + (row + 0.5) * rowHeight
   const upright = (value: number): string => `M${scale(value).toFixed(1)} ${y}v${height}`
+  const rules = rows.map((_, row) => `M${x} ${y + row * rowHeight}h${width}`)
   const apart = Math.min(6, rowHeight / 4.5)
   const [low, high] = spec.axis.domain
   return (
     <g>
-      <path d={spec.axis.ticks.map(upright).join('')} fill="none" stroke={palette.grid} />
+      <path d={[...spec.axis.ticks.map(upright), ...rules].join('')} fill="none" stroke={palette.grid} />
       {spec.axis.unit === 'points' && <path d={upright(0)} fill="none" stroke={palette.grey} />}
       {!!panel.chance && <path d={upright(panel.chance)} fill="none" stroke={palette.grey} strokeDasharray={DASHES} />}
       <Surround box={box} axis={spec.axis} palette={palette} />

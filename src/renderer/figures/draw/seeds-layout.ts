@@ -50,7 +50,7 @@ export function placePanels(spec: SeedsSpec, width: number, room = 0): PanelGrid
   const bands = Math.ceil(spec.panels.length / columns)
   const panelWidth = (across - (columns - 1) * PANEL_GAP) / columns
   const names = spec.panels.map(({ name }) => wrap(name, panelWidth + PANEL_GAP / 3, MOST_NAME_LINES))
-  const head = Math.max(...names.map(({ length }) => length)) * NAME_LINE + 6
+  const head = Math.max(...names.map(({ length }) => length)) * NAME_LINE + 7
 
   const rowHeight = Math.max(18, ...rows.map(({ length }) => length * NAME_LINE + 3))
   const least = spec.rows ? rows.length * rowHeight : bands > 2 ? 80 : 130

@@ -15,8 +15,10 @@ const FEW_GROUPS = 3
 const FEW_LEFT_OUT = 5
 
 function TableSection({ table }: { table: Table }): ReactNode {
+  const { title, note, columns } = table
+  const hint = columns.length > FEW_GROUPS ? ` It has ${columns.length} groups, and scrolls sideways.` : ''
   return (
-    <Section title={table.title} text={table.note}>
+    <Section title={title} text={note + hint}>
       <div className="card flush wide-table" tabIndex={0}>
         <GroupTable table={table} />
       </div>
@@ -44,7 +46,7 @@ export function Results({ comparison }: { comparison: Comparison }): ReactNode {
         <Section key={section} title={SECTIONS[section].title}>
           <div className={groups.length <= FEW_GROUPS ? 'grid side-by-side' : 'grid'}>
             {figures.map((spec) => (
-              <FigureCard key={spec.id} spec={spec} height={240} />
+              <FigureCard key={spec.id} spec={spec} />
             ))}
           </div>
         </Section>
