@@ -1,12 +1,12 @@
 // A comparison's tables in LaTeX. They need booktabs alone, and compile under any engine whatever the names hold.
 import type { Comparison } from '../../../shared/comparison'
 import { counted, printableLine } from '../../../shared/format'
+import { briefCaveats, shortened } from '../../figures/comparison/quantities'
 import { comparisonTables, inParts, type Table } from '../../figures/comparison/tables'
 
 const GROUPS_IN_A_TABLE = 3
 /** LaTeX holds few floats back, and stops when it has too many. */
 const TABLES_BEFORE_FLUSH = 16
-const LONGEST_NAME = 160
 
 const HEAD = String.raw`% Written by Lockbench. Needs \usepackage{booktabs}.
 % \lockbenchchar{code}{character} sets a character beyond ASCII. Where pdfLaTeX has no font for it, its code is shown.
@@ -52,13 +52,6 @@ export function texText(text: string): string {
     .join(' ')
 }
 
-function shortened(name: string): string {
-  const characters = [...name]
-  if (characters.length <= LONGEST_NAME) return name
-  // What tells two groups apart is at the end.
-  return `${characters.slice(0, LONGEST_NAME / 2).join('')}…${characters.slice(-LONGEST_NAME / 2).join('')}`
-}
-
 /** `\tabularnewline` would read a bracket or a star that starts the next row, so every cell starts with a brace. */
 function texRow(cells: string[][]): string {
   const set = cells.map((lines) => lines.map((line) => `{${texText(line)}}`).join('\\newline ') || '--')
@@ -84,14 +77,13 @@ function texTable({ title, note, columns, rows }: Table, remark: string): string
 }
 
 export function tableTex(comparison: Comparison): string {
-  const { differences, caveats, leftOut } = comparison
-  const unlike =
-    differences.length > 0 ? `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.` : ''
+  const { caveats, leftOut } = comparison
+  const remark = briefCaveats(comparison)
   const tables = comparisonTables(comparison)
     .filter(({ id }) => id !== 'setup')
     .flatMap((table) => inParts(table, GROUPS_IN_A_TABLE))
-    .map((table, i) => (i > 0 && i % TABLES_BEFORE_FLUSH === 0 ? '\\clearpage\n' : '') + texTable(table, unlike))
+    .map((table, i) => (i > 0 && i % TABLES_BEFORE_FLUSH === 0 ? '\\clearpage\n' : '') + texTable(table, remark))
   const omitted = leftOut.length > 0 ? [`${counted(leftOut.length, 'input')} left out: see report.html.`] : []
-  const remarks = [...caveats, ...omitted].map((remark) => `% ${printableLine(remark)}`)
-  return `${[[HEAD, ...remarks].join('\n'), ...tables].join('\n\n')}\n`
+  const comments = [...caveats, ...omitted].map((text) => `% ${printableLine(text)}`)
+  return `${[[HEAD, ...comments].join('\n'), ...tables].join('\n\n')}\n`
 }

@@ -1,11 +1,13 @@
 // What a comparison's figures and tables call each quantity and each verdict.
 import { AUDIT_METHOD_LABELS } from '../../../shared/audit'
-import type { Judged, Quantity, Tally } from '../../../shared/comparison'
+import type { Comparison, Judged, Quantity, Tally } from '../../../shared/comparison'
 import { counted } from '../../../shared/format'
 import type { ResolvedStudy } from '../../../shared/study'
 import type { Look } from '../../ui/palette'
 import { cellLabel, claimTitle, passwordWord, PROBES, roleLabel, VERDICTS } from '../names'
 import type { Axis } from '../spec'
+
+const LONGEST_NAME = 140
 
 export interface Described {
   name: string
@@ -42,6 +44,24 @@ export function describe(quantity: Quantity, study: ResolvedStudy): Described {
     case 'audit':
       return { name: AUDIT_METHOD_LABELS[quantity.method].name, look: 'locked/none', unit: 'points' }
   }
+}
+
+/** A group's name, for where room is short. */
+export function shortened(name: string): string {
+  const characters = [...name]
+  if (characters.length <= LONGEST_NAME) return name
+  // What tells two groups apart is at the end.
+  return `${characters.slice(0, LONGEST_NAME / 2).join('')}…${characters.slice(-LONGEST_NAME / 2).join('')}`
+}
+
+/** The caveats that must stay with a figure or a table wherever it goes, in few words. Empty if there are none. */
+export function briefCaveats({ groups, differences }: Comparison): string {
+  return [
+    differences.length > 0 && `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.`,
+    groups.some(({ runs, trainings }) => trainings < runs.length) && 'Some seeds share one training.',
+  ]
+    .filter(Boolean)
+    .join(' ')
 }
 
 export function judgedName(judged: Judged, study: ResolvedStudy): string {

@@ -30,10 +30,11 @@ function scaleOf({ domain: [low, high] }: Axis, from: number, to: number): Scale
 
 const through = (places: Place[]): string => `M${places.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join('L')}`
 
-/** Every second tick, or every third, where their labels would touch. */
+/** Every second tick, or every fourth, where their labels would touch. */
 function spacedTicks(axis: Axis, width: number): number[] {
   const widest = Math.max(...axis.ticks.map((tick) => textWidth(tickFormat(axis)(tick))))
-  const every = Math.ceil(((axis.ticks.length - 1) * (widest + 6)) / width) || 1
+  const crowding = ((axis.ticks.length - 1) * (1.3 * widest + 4)) / width
+  const every = 2 ** Math.ceil(Math.log2(Math.max(1, crowding)))
   const zero = Math.max(0, axis.ticks.indexOf(0))
   return axis.ticks.filter((_, i) => (i - zero) % every === 0)
 }
@@ -63,22 +64,21 @@ function Surround({ box, axis, palette }: { box: PanelBox; axis: Axis; palette: 
   const { x, y, width, height, name } = box
   const scale = scaleOf(axis, x, x + width)
   const ticks = spacedTicks(axis, width)
+  // The labels at the ends move inwards, away from the next panel's.
+  function centreOf(tick: number): number {
+    const inset = textWidth(tickFormat(axis)(tick)) / 2 - 4
+    return Math.max(x + inset, Math.min(scale(tick), x + width - inset))
+  }
   return (
     <>
       {name.map((line, i) => (
-        <text key={i} x={x} y={y - 7 - (name.length - 1 - i) * NAME_LINE} fontWeight={600} fill={palette.ink}>
+        <text key={i} x={x} y={y - 8 - (name.length - 1 - i) * NAME_LINE} fontWeight={600} fill={palette.ink}>
           {line}
         </text>
       ))}
       <line x1={x} x2={x + width} y1={y + height} y2={y + height} stroke={palette.grey} />
       {ticks.map((tick) => (
-        <text
-          key={tick}
-          x={Math.min(scale(tick), x + width + 6 - textWidth(tickFormat(axis)(tick)) / 2)}
-          y={y + height + 13}
-          textAnchor="middle"
-          fill={palette.muted}
-        >
+        <text key={tick} x={centreOf(tick)} y={y + height + 13} textAnchor="middle" fill={palette.muted}>
           {tickFormat(axis)(tick)}
         </text>
       ))}
@@ -94,11 +94,12 @@ function RowsPanel(props: PanelProps & { rows: string[][] }): ReactNode {
   const rowHeight = height / rows.length
   const middleOf = (row: number): number => y + (row + 0.5) * rowHeight
   const upright = (value: number): string => `M${scale(value).toFixed(1)} ${y}v${height}`
+  const rules = rows.map((_, row) => `M${x} ${y + row * rowHeight}h${width}`)
   const apart = Math.min(6, rowHeight / 4.5)
   const [low, high] = spec.axis.domain
   return (
     <g>
-      <path d={spec.axis.ticks.map(upright).join('')} fill="none" stroke={palette.grid} />
+      <path d={[...spec.axis.ticks.map(upright), ...rules].join('')} fill="none" stroke={palette.grid} />
       {spec.axis.unit === 'points' && <path d={upright(0)} fill="none" stroke={palette.grey} />}
       {!!panel.chance && <path d={upright(panel.chance)} fill="none" stroke={palette.grey} strokeDasharray={DASHES} />}
       <Surround box={box} axis={spec.axis} palette={palette} />
