@@ -38,7 +38,7 @@ export function Sweep(): ReactNode {
   return (
     <Page
       question="Does the result hold across seeds and locks?"
-      primer="One run is an anecdote. A sweep trains and runs every combination of the values that you list."
+      primer="A sweep trains and runs every combination of the values that you list, so that seeds can be compared."
     >
       {error && <Banner kind="error" text={error} />}
       {sweep ? (
