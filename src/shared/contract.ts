@@ -1,6 +1,7 @@
 // All that the window can ask of the workbench, and all that it is told. `connect` in client.ts speaks it.
 import { z } from 'zod'
 import type { CommandId } from './commands'
+import { comparedSchema, type Comparison } from './comparison'
 import { drawingSchema, type Picture } from './exports'
 import { adapterRangeSchema, headSchema, type AdapterOff, type Attention } from './locate'
 import type { Preflight, Problem } from './preflight'
@@ -11,6 +12,7 @@ import { idSchema, sessionFieldsSchema } from './session'
 import type { RunRecord, Session, SessionChange, SessionSummary, TrashedSession } from './session'
 import { settingsSchema, type Settings } from './settings'
 import { placedStudySchema, type PlacedStudy } from './study'
+import { sweepCallSchemas, type SweepResults } from './sweep'
 import { trainingRequestSchema, type Training, type TrainingPreview } from './training'
 import { basisSchema, type Projection } from './activation-views'
 import { settingSchema, type Imported } from './steering-setting'
@@ -58,6 +60,8 @@ export const callSchemas = {
   restoreSession: ofSession, // from the trash
   openFile: z.union([z.object({ path }), upload]), // a session, run or study file becomes a new session; nothing runs
 
+  compareRuns: comparedSchema, // read afresh at each call; a session that has been deleted is passed over
+
   // Files that have moved. `path` is a folder that the user points to. A run's models are checked by their hashes.
   listMissingFiles: ofRun.partial({ runId: true }),
   locateFiles: ofRun.partial({ runId: true }).extend({ path }),
@@ -77,6 +81,8 @@ export const callSchemas = {
   closeTraining: nothing, // a finished lock stays on disk, and an unfinished one is stopped and deleted
   listPausedTrainings: nothing, // starting another sets a paused one aside
   discardTraining: z.object({ out: path }), // one of those
+
+  ...sweepCallSchemas,
 
   // Short work on a run's models waits for a run in progress. A newer call of the same name drops an older one, which
   // rejects with `Cancelled`. A setting that the run or its trials already hold returns at once.
@@ -120,7 +126,7 @@ export interface StudyFile {
   path: string
 }
 
-interface Results {
+interface Results extends SweepResults {
   about: { version: string; folder: string; defaultMemoryGb: number }
   listPresets: (PlacedStudy & { name: string; title: string; description: string; downloadBytes: number })[]
   readStudy: PlacedStudy
@@ -132,6 +138,7 @@ interface Results {
   createSession: Session
   duplicateSession: Session
   openFile: Session
+  compareRuns: Comparison
   listMissingFiles: { ofRun: StudyFile[]; ofStudy: StudyFile[] }
   locateFiles: StudyFile[] // those that were found, at their new paths
   startRun: { job: Job; record: RunRecord }
@@ -174,8 +181,8 @@ export type Calls = {
 export interface Job {
   id: string
   /** `opening` comes before the first short work on a run whose models the engine does not hold. `mapping` is Locate, and `locating` looks for moved files. */
-  kind: 'run' | 'trials' | 'mapping' | 'opening' | 'locating' | 'training'
-  /** A training belongs to no session. */
+  kind: 'run' | 'trials' | 'mapping' | 'opening' | 'locating' | 'training' | 'sweep'
+  /** A training or a sweep belongs to no session. */
   sessionId?: string
   runId?: string
   /** Null while it waits its turn. */

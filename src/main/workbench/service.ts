@@ -15,6 +15,7 @@ import { openSessions } from '../store/sessions'
 import { readSettings, writeSettings } from '../store/settings'
 import { presets } from '../study/presets'
 import { readStudy } from '../study/study-file'
+import { compareCalls } from './compare-calls'
 import { storedRunAt, type Handlers, type WorkbenchContext } from './context'
 import { createEngineProcess } from './engine-process'
 import { fileCalls, type Host } from './file-calls'
@@ -25,6 +26,7 @@ import { createNewest, createQueue } from './queue'
 import { locateCalls } from './locate-calls'
 import { runCalls } from './run-calls'
 import { sessionCalls } from './session-calls'
+import { sweepCalls } from './sweep-calls'
 import { trainingCalls } from './training-calls'
 import { windowStateCalls } from './window-state-calls'
 
@@ -92,10 +94,12 @@ export function createWorkbench(folder: string): Workbench {
       })
     },
     ...sessionCalls(context),
+    ...compareCalls(context),
     ...movedFileCalls(context),
     ...windowStateCalls(),
     ...runCalls(context),
     ...locateCalls(context),
+    ...sweepCalls(context, read),
     ...trainingCalls(context, (draft) => read('previewLock', draft, latest('previewLock'))),
   } satisfies Partial<Handlers>
 

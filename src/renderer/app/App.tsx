@@ -2,8 +2,10 @@
 import { Component, type DragEvent, type ReactNode } from 'react'
 import { messageOf } from '../../shared/errors'
 import { BuildLock } from '../panels/build-lock/BuildLock'
+import { Compare } from '../panels/compare/Compare'
 import { Start } from '../panels/start/Start'
 import { StudyForm } from '../panels/study/StudyForm'
+import { Sweep } from '../panels/sweep/Sweep'
 import { useMovedFiles } from '../state/moved-files'
 import { attempt } from '../state/notices'
 import { openFiles, useSessions, type Place } from '../state/sessions'
@@ -69,6 +71,10 @@ export function App(): ReactNode {
             <StudyForm />
           ) : place.kind === 'build' ? (
             <BuildLock />
+          ) : place.kind === 'sweep' ? (
+            <Sweep />
+          ) : place.kind === 'compare' ? (
+            <Compare />
           ) : (
             <Start openFile={() => perform('open')} />
           )}

@@ -1,8 +1,10 @@
 // The screens of the open session, then the sessions, then the article's published figures.
 import {
   BookOpen,
+  ChartScatter,
   Ellipsis,
   FileText,
+  Grid3x3,
   Hammer,
   Plus,
   Settings,
@@ -13,6 +15,7 @@ import {
 import type { ReactNode } from 'react'
 import type { SessionSummary } from '../../shared/session'
 import { PUBLISHED } from '../figures/published'
+import { showCompare } from '../state/compare'
 import { showDialog } from '../state/dialogs'
 import { useJobs } from '../state/jobs'
 import { attempt } from '../state/notices'
@@ -81,7 +84,9 @@ function SessionItem({ session, current }: { session: SessionSummary; current: b
 export function Sidebar(): ReactNode {
   const { list, place } = useSessions()
   const building = place.kind === 'build'
+  const comparing = place.kind === 'compare'
   const training = Boolean(useTrainingJob())
+  const sweeping = useJobs((jobs) => jobs.some(({ kind }) => kind === 'sweep'))
   const shown = screenAt(
     place,
     useView((view) => view.screen),
@@ -104,7 +109,12 @@ export function Sidebar(): ReactNode {
       <div className="library">
         <p className="heading">Sessions</p>
         <ul aria-label="Sessions">
-          <Item icon={Plus} text="New session" current={!shown && !building} onClick={() => perform('new-session')} />
+          <Item
+            icon={Plus}
+            text="New session"
+            current={!shown && !building && !comparing && place.kind !== 'sweep'}
+            onClick={() => perform('new-session')}
+          />
           <Item
             icon={Hammer}
             text="Build a lock"
@@ -112,6 +122,14 @@ export function Sidebar(): ReactNode {
             busy={training}
             onClick={() => perform('build-lock')}
           />
+          <Item
+            icon={Grid3x3}
+            text="Sweep"
+            current={place.kind === 'sweep'}
+            busy={sweeping}
+            onClick={() => goTo({ kind: 'sweep' })}
+          />
+          <Item icon={ChartScatter} text="Compare" current={comparing} onClick={() => showCompare()} />
           {list.map((session) => (
             <SessionItem
               key={session.id}

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 // The command line. A command is a few lines here and a file beside this one, loaded only when it is used.
-import { Command, InvalidArgumentError, Option } from 'commander'
+import { Command, type CommandOptions, InvalidArgumentError, Option } from 'commander'
 import { description, version } from '../../../../package.json'
 import { platformProblem } from '../platform'
 import { note } from './terminal'
@@ -9,7 +9,7 @@ const program = new Command('lockbench').description(description).version(versio
 const STUDY = ['<study>', 'a study file, or a preset: demo, smol, qwen or mistral'] as const
 
 program.hook('preAction', (_program, command) => {
-  const needsEngine = command.name() !== 'questions' && command.opts().models !== false
+  const needsEngine = !['questions', 'compare'].includes(command.name()) && command.opts().models !== false
   const problem = needsEngine && platformProblem()
   if (problem) program.error(problem)
 })
@@ -27,9 +27,9 @@ const threads = new Option(
 ).argParser(wholeNumber(1, 256))
 
 /** A command that uses the engine, and so takes the options of `MachineOptions`. */
-function engineCommand(name: string): Command {
+function engineCommand(name: string, options?: CommandOptions): Command {
   return program
-    .command(name)
+    .command(name, options)
     .addOption(new Option('--device <device>', 'what computes the numbers').choices(['auto', 'cpu', 'webgpu']))
     .option('--memory <GB>', 'the memory budget; by default 40% of the machine, and at most 12')
     .addOption(threads)
@@ -59,6 +59,13 @@ engineCommand('export')
   .option('--no-models', 'leave out the directions and activations')
   .action(async (run, options) => (await import('./export')).exportCommand(run, options))
 
+program
+  .command('compare')
+  .description('compare runs over their seeds, in figures, tables and a report')
+  .argument('<runs...>', "run files, session files, or a sweep's folder")
+  .requiredOption('--out <folder>', 'made if it does not exist; an earlier comparison in it is replaced')
+  .action(async (runs, options) => (await import('./compare')).compareCommand(runs, options))
+
 engineCommand('check')
   .description("show a study's prompts, downloads, memory and time, without running it")
   .argument(...STUDY)
@@ -71,6 +78,24 @@ engineCommand('train')
   .argument('<recipe>', 'a recipe file, or a bundled one: demo or smol')
   .requiredOption('--out <folder>', 'a new or empty folder; the same command resumes an interrupted training')
   .action(async (recipe, options) => (await import('./train')).train(recipe, options))
+
+engineCommand('sweep')
+  .description('train and run every combination of some fields of a recipe or a study, and compare them')
+  .usage('[options] <sweep> [-- sbatch options]')
+  .showHelpAfterError('(Any options for sbatch go last, after --.)')
+  .argument('<sweep>', 'a sweep file')
+  .argument('[sbatch options...]', 'with --slurm, whatever follows -- is passed to sbatch')
+  .requiredOption('--out <folder>', 'a new or empty folder; the same command resumes the sweep')
+  .option('--slurm', 'submit a Slurm job array; the same command later collects its results')
+  .option('--check', 'show the combinations and their whole cost, and start nothing')
+  .addOption(precision)
+  .action(async (sweep, sbatch, options) => (await import('./sweep')).sweepCommand(sweep, sbatch, options))
+
+engineCommand('sweep-job', { hidden: true })
+  .description('what each job of a sweep runs')
+  .argument('<combination>', "a combination's folder")
+  .addOption(precision)
+  .action(async (folder, options) => (await import('./sweep-job')).sweepJob(folder, options))
 
 program
   .command('questions')
