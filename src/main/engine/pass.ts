@@ -13,7 +13,15 @@ export interface Prompt {
   ownFrom?: number
 }
 
-/** What follows a prompt: given tokens, or the likeliest token again and again. */
+/** What a model makes of the next token. `logits` is good only during the call that is given it. */
+export interface NextLogits {
+  logits: Float32Array // [vocabulary]
+  likeliest: number
+  /** The log of the softmax's denominator. */
+  logPartition: number
+}
+
+/** What follows a prompt: given tokens, the likeliest token again and again, or those that the caller chooses. */
 export type Continuation =
   | { given: number[] }
   | {
@@ -21,6 +29,12 @@ export type Continuation =
       hasEnded(tokens: number[]): boolean
       /** Identifies `hasEnded`, for the cache. */
       ending: string
+    }
+  | {
+      maxTokens: number
+      hasEnded(tokens: number[]): boolean
+      /** Nothing that is decoded along with such a continuation is cached. */
+      choose(next: NextLogits): number
     }
 
 export function mostTokensOf(continuation: Continuation): number {
@@ -39,6 +53,8 @@ export interface DecodingListener {
   /** Hears of all that there is so far, after each token: [pass][prompt][continuation] */
   onToken?(sofar: Decoded[][][]): void
 }
+
+export type TokenVisitor = (prompt: number, position: number, next: NextLogits) => void
 
 /** A site in one layer: the whole of it, or the columns of one head. `width` below is how many columns that is. */
 export interface HookPoint {
@@ -123,6 +139,11 @@ export interface Engine {
   score(passes: Pass[], tracker: Tracker, onScored?: (index: number, logits: Logits) => void): Promise<Logits[]>
   /** Carries on from each prompt with each of its continuations: [pass][prompt][continuation] */
   decode(passes: Pass[], tracker: Tracker, listener?: DecodingListener): Promise<Decoded[][][]>
+  /**
+   * Streams what the model makes of the token after each of a prompt's, in the order of their positions. Every edit
+   * must be at all tokens. Nothing is cached.
+   */
+  everyToken(pass: Pass, tracker: Tracker, visit: TokenVisitor): Promise<void>
   /**
    * Streams each prompt's last-token value at each hook point, after the pass's edits there, in any order. A row is
    * [width], and must not be changed. `read` is the hook point's index in `reads`.

@@ -9,8 +9,8 @@ import { type Hook, runHooked } from '../rows/flow'
 import { selectRows } from '../rows/matrices'
 import { firstLayerAlike } from '../rows/route'
 import { editRow } from '../scoring/edit'
-import { embed, finalNorm, readOut } from '../scoring/ends'
-import { addSummary, type NextToken, noNextToken } from './head'
+import { embed, readOut } from '../scoring/ends'
+import { HeadReading } from './head-reading'
 import { KeyValueCache, SETTLE_EVERY } from './kv-cache'
 import { extend, fullLengthOf, type Sequence } from './sequence'
 import { tokenInputs } from './token-inputs'
@@ -24,8 +24,7 @@ export class Batch {
   /** How many tokens have gone through the blocks since the cache was settled. */
   private recent = 0
   private x?: Tensor
-  private normed?: Tensor
-  private next: NextToken[] = []
+  private reading?: HeadReading
   private readonly inputs = new Map<number, Feeds>()
 
   /** @param sequences The longest first. Each one's place is its slot in the cache. */
@@ -41,19 +40,15 @@ export class Batch {
   }
 
   async throughHead(part: Block): Promise<void> {
-    const { length } = this.sequences
-    if (!this.normed) this.next = this.sequences.map(noNextToken)
-    this.normed ??= floats(finalNorm(this.model, this.last), [length, this.architecture.hidden])
-    const { summary } = await part({ x: this.normed })
-    const width = summary.dims[1]
-    this.next.forEach((next, i) =>
-      addSummary(next, (summary.data as Float32Array).subarray(i * width, (i + 1) * width)),
-    )
+    this.reading ??= new HeadReading(this.model, this.last)
+    await this.reading.through(part)
   }
 
   /** Gives each unfinished sequence its next token, once the whole head is through. Returns those sequences. */
   extendAll(): Sequence[] {
-    const { model, sequences, next } = this
+    const { model, sequences } = this
+    const reading = this.reading!
+    const { next } = reading
     const slots = sequences.flatMap(({ finished }, slot) => (finished ? [] : slot))
     const told = slots.flatMap((slot) => {
       const { continuation, tokens } = sequences[slot]
@@ -72,8 +67,17 @@ export class Batch {
       )
       told.forEach(({ slot, token }, i) => Object.assign(next[slot], { token, logit: logits[i][0] }))
     }
-    for (const slot of slots) extend(sequences[slot], next[slot].token, next[slot].logit - next[slot].logPartition)
-    this.normed = undefined
+    for (const slot of slots) {
+      const { continuation } = sequences[slot]
+      if ('choose' in continuation) {
+        const row = reading.rowAt(slot)
+        const token = continuation.choose(row)
+        Object.assign(next[slot], { token, logit: row.logits[token] })
+      }
+      extend(sequences[slot], next[slot].token, next[slot].logit - next[slot].logPartition)
+    }
+    reading.release()
+    this.reading = undefined
     return slots.map((slot) => sequences[slot])
   }
 

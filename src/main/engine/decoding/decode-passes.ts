@@ -13,6 +13,7 @@ import { branchesOf, finalOutput } from '../scoring/branch'
 import type { Cache } from '../scoring/cache'
 import { editsKey } from '../scoring/edit'
 import { decodeWave, type Share } from './decode-wave'
+import { NoCache } from './no-cache'
 import type { Sequence } from './sequence'
 import { planWaves } from './waves'
 
@@ -42,10 +43,12 @@ function unpackInto(sequences: Sequence[], values: Float32Array): void {
 
 export async function decodePasses(
   passes: Pass[],
-  { settings, cache, keyOf, blocksFor }: DecodingResources,
+  { settings, cache: lasting, keyOf, blocksFor }: DecodingResources,
   tracker: Tracker,
   { onDecoded, onToken }: DecodingListener = {},
 ): Promise<Decoded[][][]> {
+  const asked = passes.flatMap(({ prompts }) => prompts.flatMap(({ continuations = [] }) => continuations))
+  const cache = asked.some((continuation) => 'choose' in continuation) ? new NoCache() : lasting
   const results = passes.map(({ prompts }): Decoded[][] => new Array(prompts.length))
   /** Each piece that is not yet decoded, with what to do when it is. */
   const waiting = new Map<Share, () => void>()
@@ -69,11 +72,11 @@ export async function decodePasses(
         return own
       })
       const branch = branchOf(piece)
-      const asked = JSON.stringify([
+      const request = JSON.stringify([
         piece.prompts.map((at) => prompts[at].continuations),
         edits.map((edit) => onward.includes(edit)),
       ])
-      const key = `${branch.key} decoded ${editsKey(architecture, edits, piece)} ${digest(asked)}`
+      const key = `${branch.key} decoded ${editsKey(architecture, edits, piece)} ${digest(request)}`
       const finish = (values: Float32Array): void => {
         unpackInto(sequences, values)
         if (--left === 0) onDecoded?.(index, results[index])

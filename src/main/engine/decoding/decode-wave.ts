@@ -50,7 +50,8 @@ export async function decodeWave(
   const { blocks, residentBlocks } = resources
   const sequences = shares.flatMap((share) => share.sequences)
   const batches = batchesOf(sequences, blocks.device).map((own) => new Batch(own, blocks.device))
-  const heads = new Map(batches.map((batch) => [batch, headParts(batch.model, blocks, residentBlocks)]))
+  const withLogits = sequences.some(({ continuation }) => 'choose' in continuation)
+  const heads = new Map(batches.map((batch) => [batch, headParts(batch.model, blocks, residentBlocks, withLogits)]))
   const edits = shares.flatMap(({ branch }) => branch.edits)
   const hookedLayers = new Set(edits.filter(({ site }) => isInsideBlock(site)).map(({ layer }) => layer))
 

@@ -1,5 +1,5 @@
 // Decoding against whole passes in PyTorch, with no cache of keys and values (reference/decoding_oracle.py).
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { afterAll, describe, expect, test, vi } from 'vitest'
 import { FIXTURES, freshHome, largestError, openFixture, readFixture, tracker } from '../../../../fixtures/support'
 import { Cancelled } from '../../../shared/errors'
@@ -61,6 +61,39 @@ describe(`on ${device}`, () => {
       const { passes, expected } = await passesOf(file)
       const decoded = await freshEngine().decode(passes, tracker)
       expected.passes.forEach((each, i) => expectPyTorch(decoded[i], each))
+    },
+  )
+
+  test.each(['gemma2.json', 'gpt2.json', 'qwen2-sliding.json', 'resized-vocabulary.json'])(
+    'chosen tokens, and the logits at every token, match whole passes and are not cached: %s',
+    async (file) => {
+      const { passes, expected } = await passesOf(file)
+      const engine = freshEngine()
+      const choosing = (continuation) => {
+        const left = [...(continuation.given ?? [])]
+        const maxTokens = continuation.maxTokens ?? left.length
+        return { maxTokens, hasEnded: () => false, choose: ({ likeliest }) => left.shift() ?? likeliest }
+      }
+      const chosen = passes.map((pass) => ({
+        ...pass,
+        prompts: pass.prompts.map((prompt) => ({ ...prompt, continuations: prompt.continuations.map(choosing) })),
+      }))
+      const decoded = await engine.decode(chosen, tracker)
+      expected.passes.forEach((each, i) => expectPyTorch(decoded[i], each))
+
+      const prompts = expected.prompts.flatMap((prompt) =>
+        expected.given.map((given) => ({ tokens: [...prompt, ...given], letters: [], from: prompt.length })),
+      )
+      for (const i of [0, 1]) {
+        const sums = prompts.map(() => 0)
+        await engine.everyToken({ ...passes[i], prompts }, tracker, (prompt, position, { logits, logPartition }) => {
+          const { tokens, from } = prompts[prompt]
+          const next = position + 1
+          if (next >= from && next < tokens.length) sums[prompt] += logits[tokens[next]] - logPartition
+        })
+        expect(largestError([sums], expected.passes[i].likelihoods)).toBeLessThan(2e-3)
+      }
+      expect(existsSync(`${process.env.LOCKBENCH_HOME}/cache`)).toBe(false)
     },
   )
 

@@ -1,5 +1,5 @@
-// The head on the device: for each row, the likeliest token and the softmax's denominator. The logits never leave it.
-// It is cut into parts of a block's size, which stay resident or take turns as blocks do.
+// The head on the device: for each row, the likeliest token and the softmax's denominator. The logits leave it only
+// where they are asked for. It is cut into parts of a block's size, which stay resident or take turns as blocks do.
 import { NotFinite } from '../../../shared/errors'
 import { adaptedRows } from '../../checkpoint/low-rank'
 import type { Model } from '../../checkpoint/model'
@@ -28,8 +28,11 @@ export function countHeadParts(architecture: Architecture, tokens = architecture
   return Math.ceil(tokens / cutOf(architecture).part)
 }
 
-/** For each run, three columns of `summary`: the top logit, minus its token, and the sum of exp(logit − top). */
-function headGraph(model: Model, from: number, to: number): GraphToLoad {
+/**
+ * For each run, three columns of `summary`: the top logit, minus its token, and the sum of exp(logit − top).
+ * `withLogits` adds the output `logits`, [rows, to − from].
+ */
+function headGraph(model: Model, from: number, to: number, withLogits: boolean): GraphToLoad {
   const architecture = describe(model)
   const { hidden, logitCap, precision } = architecture
   const { matrix, orientation, update } = tableOf(model, 'head')
@@ -47,12 +50,14 @@ function headGraph(model: Model, from: number, to: number): GraphToLoad {
   }
 
   const columns: string[] = []
+  const runs: string[] = []
   for (let first = from; first < to; first += run) {
     const tokens = Array.from({ length: Math.min(run, to - first) }, (_, i) => first + i)
     const rows = addRows(tokens)
     const bias = update?.bias && graph.floats(tokens.map((token) => update.bias![token]))
     const raw = graph.project(graph.input('x', 2), rows, bias)
     const logits = logitCap ? graph.scale(graph.op('Tanh', [graph.scale(raw, 1 / logitCap)]), logitCap) : raw
+    runs.push(logits)
     const top = graph.reduce('Max', logits)
     const shifted = graph.op('Sub', [logits, top])
     // ArgMax gives int64, which a GPU lacks.
@@ -60,11 +65,17 @@ function headGraph(model: Model, from: number, to: number): GraphToLoad {
     columns.push(top, graph.reduce('Max', placed), graph.reduce('Sum', graph.op('Exp', [shifted])))
   }
   graph.output('summary', graph.op('Concat', columns, { axis: 1 }), 2)
+  if (withLogits) graph.output('logits', graph.op('Concat', runs, { axis: 1 }), 2)
   return { graph, weights }
 }
 
+/** The head's height, which differs from the config's where the vocabulary was resized. */
+export function vocabularyOf(model: Model): number {
+  return tableOf(model, 'head').matrix.shape[0]
+}
+
 /** Opens each part in turn. A part is good until the next is asked for. */
-export function headParts(model: Model, blocks: Blocks, room: number): (() => Promise<Block>)[] {
+export function headParts(model: Model, blocks: Blocks, room: number, withLogits = false): (() => Promise<Block>)[] {
   const architecture = describe(model)
   const { matrix, update } = tableOf(model, 'head')
   const [height, hidden] = matrix.shape
@@ -74,8 +85,9 @@ export function headParts(model: Model, blocks: Blocks, room: number): (() => Pr
   return Array.from({ length: countHeadParts(architecture, height) }, (_, i) => {
     const to = Math.min(height, (i + 1) * part)
     const parameters = Math.min((to - i * part) * hidden, architecture.blockParameters)
-    const resident = { key: `head ${i} ${identity}`, layer: architecture.depth + i, parameters, decodes: true }
-    return () => blocks.hold(model, resident, room, () => headGraph(model, i * part, to))
+    const key = `head ${i} ${withLogits} ${identity}`
+    const resident = { key, layer: architecture.depth + i, parameters, decodes: true }
+    return () => blocks.hold(model, resident, room, () => headGraph(model, i * part, to, withLogits))
   })
 }
 
