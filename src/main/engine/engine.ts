@@ -6,6 +6,7 @@ import type { Model } from '../checkpoint/model'
 import { describe } from './architectures'
 import { sizeOfPiece, workFor } from './cost/work'
 import { decodePasses } from './decoding/decode-passes'
+import { readEveryToken } from './decoding/every-token'
 import { Blocks } from './device/blocks'
 import { cacheMemoryBytes, planMemory, planTraining } from './device/budget'
 import { DeviceChooser } from './device/device'
@@ -214,6 +215,7 @@ export function createEngine(settings: Settings): Engine {
         vocabulary.releaseHead()
         return decodePasses(passes, { settings, cache, keyOf, blocksFor }, tracker, listener)
       }),
+    everyToken: (pass, tracker, visit) => inTurn(() => readEveryToken(pass, { settings, blocksFor }, tracker, visit)),
     letterMass: (pass, tracker) => inTurn(() => letterMass(pass, tracker)),
     activations: (pass, reads, tracker, visit) => inTurn(() => activations(pass, reads, tracker, visit)),
     residuals: (pass, layer, tracker) => inTurn(() => inspect(residualsOf, pass, layer, tracker)),
