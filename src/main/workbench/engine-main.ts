@@ -13,6 +13,7 @@ export type Parent = Listener<{ progress: Progress; piece: unknown }>
 export interface Child {
   perform(name: WorkName, argument: unknown): Promise<unknown>
   cancel(): void
+  withdraw(part: number): void
 }
 
 const REPORT_EVERY_MS = 100
@@ -21,12 +22,15 @@ function createChild(settings: Settings, parent: Parent): Child {
   const models = createRunModels()
   let engine: Engine | undefined
   let controller = new AbortController()
+  const withdrawn = new Set<number>()
   return {
     async perform(name, argument) {
       controller = new AbortController()
+      withdrawn.clear()
       const context: WorkContext<unknown> = {
         settings,
         models,
+        withdrawn,
         caller: { signal: controller.signal, onProgress: createReporter(parent) },
         engine: async () => (engine ??= (await import('../engine/engine')).createEngine(settings)),
         send: (piece) => void parent.emit('piece', piece),
@@ -42,6 +46,7 @@ function createChild(settings: Settings, parent: Parent): Child {
       }
     },
     cancel: () => controller.abort(new Cancelled()),
+    withdraw: (part) => void withdrawn.add(part),
   }
 }
 

@@ -17,6 +17,8 @@ export interface CallOptions<Piece> extends Caller {
   onPiece?(piece: Piece): void
   /** How long cancelled work has to stop before the process is killed, and its open models lost. A second unless set. */
   patienceMs?: number
+  /** For work in parts: the work is told of each that is aborted, and goes on with the rest. */
+  parts?: AbortSignal[]
 }
 
 export interface EngineProcess {
@@ -80,7 +82,7 @@ export function createEngineProcess(settingsNow: () => Settings, onDeath?: (mess
   async function call<Name extends WorkName>(
     name: Name,
     argument: ArgumentOf<Name>,
-    { signal, onProgress, onPiece, patienceMs = 1000 }: CallOptions<PieceOf<Name>>,
+    { signal, onProgress, onPiece, patienceMs = 1000, parts = [] }: CallOptions<PieceOf<Name>>,
   ): Promise<ResultOf<Name>> {
     const settings = settingsNow()
     if (started && !isDeepStrictEqual(started.settings, settings)) await stop()
@@ -107,14 +109,22 @@ export function createEngineProcess(settingsNow: () => Settings, onDeath?: (mess
       },
     }
     signal.addEventListener('abort', cancel)
+    const ended = new AbortController()
     try {
-      const result = await peer.perform(name, argument)
+      const performing = peer.perform(name, argument)
+      parts.forEach((part, place) => {
+        const withdraw = (): void => void peer.$callEvent('withdraw', place).catch(() => {})
+        if (part.aborted) withdraw()
+        else part.addEventListener('abort', withdraw, { signal: ended.signal })
+      })
+      const result = await performing
       if (reason) throw reason
       return result as ResultOf<Name>
     } catch (error) {
       throw reason ?? error
     } finally {
       listener = undefined
+      ended.abort()
       clearTimeout(kill)
       signal.removeEventListener('abort', cancel)
     }

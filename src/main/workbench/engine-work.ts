@@ -1,4 +1,5 @@
 // What an engine process can be asked to do. New work is a function here, and `EngineProcess.call` then knows its types.
+import type { CompletionEvent, CompletionRequest } from '../../shared/completions'
 import type { Drawing } from '../../shared/exports'
 import type { AdapterRange, Head } from '../../shared/locate'
 import type { Caller } from '../../shared/progress'
@@ -8,6 +9,7 @@ import type { RunChange } from '../../shared/session'
 import type { Settings } from '../../shared/settings'
 import type { Basis } from '../../shared/activation-views'
 import type { Setting } from '../../shared/steering-setting'
+import type { PlacedStudy } from '../../shared/study'
 import type { Texts, WritingRequest } from '../../shared/texts'
 import type { LensRequest } from '../../shared/token-readings'
 import { measureMachine } from '../engine/cost/self-test'
@@ -21,9 +23,11 @@ import { locate } from '../experiments/locate'
 import { switchOffAdapter } from '../experiments/locate/adapter'
 import { readAttention } from '../experiments/locate/attention'
 import { inFloat32 } from '../experiments/precision'
+import { complete } from '../experiments/serving/complete'
 import { trySetting } from '../experiments/try-setting'
 import { writeTexts } from '../experiments/write-texts'
 import { readQuestions } from '../questions/read'
+import { beginRun } from '../study/begin-run'
 import { buildLock } from '../study/build-lock'
 import { activationSlices, tensorFile, type ActivationRows, type TensorRequest } from '../study/export-tensors'
 import { preflight } from '../study/preflight'
@@ -37,6 +41,8 @@ export interface WorkContext<Piece = never> {
   settings: Settings
   caller: Caller
   models: RunModels
+  /** The places of the call's `parts` that have been aborted. It grows as the work goes on. */
+  withdrawn: ReadonlySet<number>
   /** Loads ONNX Runtime on first use. */
   engine(): Promise<Engine>
   /** Sends a partial result to the parent. */
@@ -49,6 +55,15 @@ export const work = {
   reopen: async ({ runId, ...run }: Reopening & { runId: string }, { models, engine, caller }: WorkContext) =>
     models.reopen(runId, run, await engine(), caller),
   holds: async (runId: string, { models }: WorkContext) => models.holds(runId),
+
+  /** A run with no results, which is enough to open the study's models again. */
+  async beginRun(placed: PlacedStudy, { engine, caller, settings }: WorkContext) {
+    const { run, subject } = await beginRun(placed, undefined, await engine(), caller, settings.precision)
+    return { run, imported: subject.imported ?? [] }
+  },
+  hasTwin: async (_: undefined, { models }: WorkContext) => models.current().subject.twin !== null,
+  complete: (requests: CompletionRequest[], { models, caller, withdrawn, send }: WorkContext<CompletionEvent>) =>
+    complete(models.current().subject, requests, { signal: caller.signal, withdrawn, send }),
 
   trySetting: ({ setting, sample }: { setting: Setting; sample: boolean }, { models, caller }: WorkContext) =>
     trySetting(models.current().subject, setting, { sample }, caller),

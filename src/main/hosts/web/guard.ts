@@ -1,4 +1,4 @@
-// Who may talk to `lockbench serve`: a page that it served itself, on this machine or through a tunnel to it.
+// Who may talk to `lockbench serve`: its own page, or a client with its key, on this machine or through a tunnel to it.
 import { createHash, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 
@@ -9,14 +9,26 @@ export function addressOf(request: IncomingMessage): URL | null {
   return URL.parse(request.url ?? '', 'http://localhost')
 }
 
-/** Why a request is refused, or null. A browser sends no Origin for the page itself, but always for a socket. */
-export function refusal(request: IncomingMessage, token: string): string | null {
+/** What is wrong with its Host or Origin, or null. A browser sends no Origin for the page itself, but always for a socket. */
+export function wrongPlace(request: IncomingMessage): string | null {
   const { host = '', origin, upgrade } = request.headers
-  const address = addressOf(request)
   if (!LOOPBACK.test(host)) return 'Wrong Host. Open Lockbench at 127.0.0.1 or localhost.'
-  if ((origin !== undefined || upgrade) && origin !== `http://${host}`) return 'Wrong Origin.'
+  return (origin !== undefined || upgrade) && origin !== `http://${host}` ? 'Wrong Origin.' : null
+}
+
+/** Whether it bears the token as OpenAI's clients send their API key. */
+export function hasKey({ headers }: IncomingMessage, token: string): boolean {
+  const key = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1] ?? ''
+  return timingSafeEqual(digest(key), digest(token))
+}
+
+/** Why a request for the workbench is refused, or null. */
+export function refusal(request: IncomingMessage, token: string): string | null {
+  const misplaced = wrongPlace(request)
+  if (misplaced) return misplaced
+  const address = addressOf(request)
   // The page's scripts and styles are the same for everyone, and it cannot add the token to their addresses.
-  if (!upgrade && address && /^\/assets\/[\w.-]+$/.test(address.pathname)) return null
+  if (!request.headers.upgrade && address && /^\/assets\/[\w.-]+$/.test(address.pathname)) return null
   const isRight = timingSafeEqual(digest(address?.searchParams.get('token') ?? ''), digest(token))
   return isRight ? null : 'Wrong token. Open the whole address that `lockbench serve` printed.'
 }

@@ -11,9 +11,11 @@ import { WebSocketServer } from 'ws'
 import { MAX_UPLOAD_BYTES } from '../../../shared/client'
 import { messageOf, UserError } from '../../../shared/errors'
 import type { Chunks } from '../../files/output'
+import type { ServedModels } from '../../workbench/served-models'
 import type { Host, Workbench } from '../../workbench/service'
 import { CONTENT_SECURITY_POLICY } from '../policy'
 import { addressOf, refusal } from './guard'
+import { openAiRoutes } from './openai/routes'
 
 const HEADERS = new Map([
   ['Content-Security-Policy', `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`],
@@ -22,8 +24,11 @@ const HEADERS = new Map([
   ['Cross-Origin-Resource-Policy', 'same-origin'],
 ])
 
-/** Returns the address to open, with its token. Port 0 is any free one. */
-export async function serve(workbench: Workbench, port: number): Promise<string> {
+/**
+ * Returns the address to open, with its token. Port 0 is any free one.
+ * @param models What to answer OpenAI's API with, under /v1.
+ */
+export async function serve(workbench: Workbench, port: number, models?: ServedModels): Promise<string> {
   const token = randomBytes(24).toString('hex')
   const downloads = new LRUCache<string, Chunks>({ ttl: 10 * 60e3, ttlAutopurge: true })
   const host: Host = {
@@ -38,11 +43,13 @@ export async function serve(workbench: Workbench, port: number): Promise<string>
   }
 
   const files = sirv(join(import.meta.dirname, '../renderer'), { dev: true })
+  const api = models && openAiRoutes(models, token)
   const server = createServer((request, response) => {
     for (const [name, value] of HEADERS) response.setHeader(name, value)
+    const path = addressOf(request)?.pathname ?? ''
+    if (api && path.startsWith('/v1/')) return api(request, response)
     const refused = refusal(request, token)
     if (refused) return void response.writeHead(403, { 'Content-Type': 'text/plain' }).end(refused)
-    const path = addressOf(request)?.pathname ?? ''
     const chunks = downloads.get(path)
     downloads.delete(path)
     if (chunks) download(chunks, response)
