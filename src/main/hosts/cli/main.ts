@@ -88,11 +88,13 @@ program
   .addOption(threads)
   .action(async (options) => (await import('./bench')).bench(options))
 
-program
-  .command('serve')
-  .description('show the workbench in a browser')
+engineCommand('serve')
+  .description("show the workbench in a browser, and answer OpenAI's API with a study's models")
+  .argument('[study]', STUDY[1])
+  .option('--run <id>', 'in place of a study, a run of one of the sessions')
+  .addOption(precision)
   .option('--port <port>', 'on 127.0.0.1; by default any free one', wholeNumber(0, 65535))
-  .action(async (options) => (await import('./serve')).serveCommand(options))
+  .action(async (study, options) => (await import('./serve')).serveCommand(study, options))
 
 // A reader that has had enough, such as `head`, is no fault, and no reason to leave a run unwritten.
 for (const stream of [process.stdout, process.stderr]) {
