@@ -43,6 +43,7 @@ import { Banner, Empty } from '../../ui/messages'
 import { EarlierTrials } from './EarlierTrials'
 import { Flips } from './Flips'
 import { PublishedControls } from './PublishedControls'
+import { ServeCommand } from './ServeCommand'
 import { SettingResult } from './SettingResult'
 import './steering.css'
 import { Tried } from './Tried'
@@ -128,6 +129,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
           {byLayer}
         </div>
       </div>
+      {own && <ServeCommand runId={own.ids.runId} setting={setting} />}
       {own && <EarlierTrials own={own} passes={passes} />}
       <div className={hasPassword ? 'grid two' : 'stack'}>
         {hasPassword && <FigureCard spec={headlineFigure(shown)} />}
