@@ -62,7 +62,7 @@ export async function openServedModels(
     'runId' in what ? storedRun(what.runId) : { ...(await engine.call('beginRun', what, caller)), folder: what.folder }
   const { study, sources, questions, rules, precision, model, warnings } = source.run
   const reopening = { runId: RUN_ID, folder: source.folder, study, sources, questions, rules, precision }
-  await engine.call('reopen', reopening, caller)
+  await engine.call('reopen', reopening, 'runId' in what ? caller : { ...caller, onProgress() {} })
   const hasTwin = await engine.call('hasTwin', undefined, caller)
 
   const ask = createRounds(async (requests, round) => {

@@ -7,6 +7,8 @@ export interface Endpoint {
   idPrefix: string
   /** What a whole reply is called, and a chunk. */
   objects: { whole: string; chunk: string }
+  /** What opens each text of a stream, in a chunk of its own. OpenAI's client counts any tokens there twice. */
+  opening?(index: number): object
   /** Makes a reply's choices from whole texts, or for a stream from each delta in turn. */
   choicesFor(request: ApiRequest): (delta: Delta) => object
 }
@@ -19,15 +21,13 @@ export const chatEndpoint: Endpoint = {
   read: readChatRequest,
   idPrefix: 'chatcmpl',
   objects: { whole: 'chat.completion', chunk: 'chat.completion.chunk' },
+  opening: (index) => ({ index, delta: { role: 'assistant', content: '' }, logprobs: null, finish_reason: null }),
   choicesFor({ stream, topTokens }) {
-    const begun = new Set<number>()
     return ({ index, text, tokens, ending }) => {
-      const message = { ...(!begun.has(index) && { role: 'assistant' }), content: text }
-      begun.add(index)
       const content = tokens.map((each) => ({ ...chatToken(each), top_logprobs: each.top.map(chatToken) }))
       return {
         index,
-        ...(stream ? { delta: message } : { message: { ...message, refusal: null } }),
+        ...(stream ? { delta: { content: text } } : { message: { role: 'assistant', content: text, refusal: null } }),
         logprobs: topTokens === undefined ? null : { content, refusal: null },
         finish_reason: ending,
       }

@@ -145,9 +145,11 @@ test('a stop that spans tokens ends the text before it', async () => {
   const tokens = whole.logprobs.content.map(({ token }) => token)
   expect(whole.finish_reason).toBe('length')
   const stop = tokens[4].slice(-1) + tokens[5] + tokens[6][0]
-  const chunks = (await chunksOf('chat/completions', { ...asked, stop, max_tokens: 10 })).map(({ choices }) => choices[0])
+  const chunks = (await chunksOf('chat/completions', { ...asked, stop, max_tokens: 10 })).map(
+    ({ choices }) => choices[0],
+  )
   expect(chunks.map(({ delta }) => delta.content).join('')).toBe(whole.message.content.split(stop)[0])
-  expect([chunks[0].delta.role, chunks.length, chunks.at(-1).finish_reason]).toEqual(['assistant', 7, 'stop'])
+  expect([chunks[0].delta.role, chunks.length, chunks.at(-1).finish_reason]).toEqual(['assistant', 8, 'stop'])
 })
 
 test('requests that come together are decoded together, and each is answered when it ends', async () => {

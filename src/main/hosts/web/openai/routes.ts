@@ -68,11 +68,19 @@ async function complete(
   const head = { id: `${endpoint.idPrefix}-${randomUUID()}`, object, created: now(), model }
   const choiceOf = endpoint.choicesFor(asked)
   const texts: Delta[] = []
+  const begun = new Set<number>()
+  function sendDelta(delta: Delta): void {
+    const opening = !begun.has(delta.index) && endpoint.opening?.(delta.index)
+    begun.add(delta.index)
+    for (const choice of opening ? [opening, choiceOf(delta)] : [choiceOf(delta)]) {
+      sendEvent(response, JSON.stringify({ ...head, choices: [choice] }))
+    }
+  }
   function onEvent(event: CompletionEvent): void {
     if ('refusal' in event) return sendError(response, refused(event.refusal))
     if ('delta' in event) {
       const { delta } = event
-      if (stream) sendEvent(response, JSON.stringify({ ...head, choices: [choiceOf(delta)] }))
+      if (stream) sendDelta(delta)
       else texts[delta.index] = joinedDeltas(texts[delta.index], delta)
       return
     }
