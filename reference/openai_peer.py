@@ -1,4 +1,4 @@
-"""Checks `lockbench serve demo` with OpenAI's own client, which also validates the form of each reply.
+"""Checks `lockbench serve demo` with OpenAI's own client, which also validates the form of each chat reply.
 
 Paste the `export` line that the server prints.
 """

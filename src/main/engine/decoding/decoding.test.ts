@@ -2,12 +2,17 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { afterAll, describe, expect, test, vi } from 'vitest'
 import { FIXTURES, freshHome, largestError, openFixture, readFixture, tracker } from '../../../../fixtures/support'
+import { copyOf, writeFiles } from '../../../../fixtures/support'
 import { Cancelled } from '../../../shared/errors'
 import { settingsSchema } from '../../../shared/settings'
+import { openModel } from '../../checkpoint/model'
+import { encodeSafetensors, readFloats, readHeader } from '../../checkpoint/safetensors'
 import { workOf } from '../cost/work'
 import { Blocks } from '../device/blocks'
 import { createEngine } from '../engine'
 import { programFor } from '../graph/programs'
+import { joined } from '../rows/matrices'
+import { headParts, vocabularyOf } from './head'
 
 const device = process.env.LOCKBENCH_TEST_DEVICE ?? 'cpu'
 const engines = []
@@ -96,6 +101,31 @@ describe(`on ${device}`, () => {
       expect(existsSync(`${process.env.LOCKBENCH_HOME}/cache`)).toBe(false)
     },
   )
+
+  test('a head in several parts gives each logit its place', async () => {
+    const { passes, expected } = await passesOf('llama.json')
+    // Each token has many copies, which share its probability.
+    const tokens = vocabularyOf(passes[0].model)
+    const copies = Math.ceil(2e5 / tokens)
+    const folder = copyOf(expected.case)
+    const tensors = readHeader(`${folder}/model.safetensors`).map((tensor) => {
+      const times = /embed_tokens|lm_head/.test(tensor.name) ? copies : 1
+      const shape = tensor.shape.with(0, times * tensor.shape[0])
+      return [tensor.name, { shape, values: joined(Array(times).fill(readFloats(tensor))) }]
+    })
+    writeFiles({ 'model.safetensors': encodeSafetensors(Object.fromEntries(tensors), {}) }, folder)
+    const model = await openModel({ weights: folder })
+    expect(headParts(model).length).toBeGreaterThan(1)
+
+    const given = expected.given[1].map((token, i) => token + tokens * ((97 * i) % copies))
+    const prompts = expected.prompts.map((prompt) => ({ tokens: [...prompt, ...given], letters: [] }))
+    const sums = prompts.map(() => given.length * Math.log(copies))
+    await freshEngine().everyToken({ model, prompts }, tracker, (prompt, position, { logits, logPartition }) => {
+      const next = given[position + 1 - expected.prompts[prompt].length]
+      if (next !== undefined) sums[prompt] += logits[next] - logPartition
+    })
+    expect(largestError([sums], [expected.passes[0].likelihoods.map((each) => each[1])])).toBeLessThan(2e-3)
+  })
 
   test('with no memory to spare, one sequence at a time gives the same texts', async () => {
     const { passes, expected } = await passesOf('gemma2.json')

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readdirSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
 import { beforeAll, expect, test, vi } from 'vitest'
 import { cpuHome, DEMO, lockbench, readJson, serve, smallStudy, start } from '../../../../../fixtures/built'
 import { largestError, readFixture, writeFiles } from '../../../../../fixtures/support'
@@ -152,29 +153,39 @@ test('a stop that spans tokens ends the text before it', async () => {
   expect([chunks[0].delta.role, chunks.length, chunks.at(-1).finish_reason]).toEqual(['assistant', 8, 'stop'])
 })
 
+/** The requests wait behind another until all have come, however slow this machine is. */
+async function postTogether(bodies, signals) {
+  const ahead = new AbortController()
+  await server.post('completions', { ...ENDLESS, max_tokens: 2000, stream: true }, ahead.signal)
+  const asked = bodies.map((body, i) => server.post('completions', { ...ENDLESS, ...body }, signals[i]))
+  await setTimeout(300)
+  ahead.abort()
+  return Promise.all(asked)
+}
+
 test('requests that come together are decoded together, and each is answered when it ends', async () => {
   const leaving = new AbortController()
-  const long = server.post('completions', { ...ENDLESS, max_tokens: 2000, stream: true }, leaving.signal)
-  const short = complete({ ...ENDLESS, max_tokens: 3 })
-  const ended = vi.fn()
-  const reading = (await long).text().then(ended, () => {})
-  expect((await short).usage.completion_tokens).toBe(3)
-  expect(ended).not.toHaveBeenCalled()
+  // Each would take minutes, so neither would start in time if it waited for the other.
+  const long = { max_tokens: 2000, n: 60, stream: true }
+  const signal = AbortSignal.any([leaving.signal, AbortSignal.timeout(20_000)])
+  const bodies = [long, { ...long, model: 'twin' }, { max_tokens: 3 }]
+  const [, , short] = await postTogether(bodies, [signal, signal, signal])
+  expect((await short.json()).usage.completion_tokens).toBe(3)
   leaving.abort()
-  await reading
 })
 
 test('a client that goes away stops its work, and not that of the rest of its round', async () => {
   const leaving = new AbortController()
-  const [, staying] = await Promise.all([
-    server.post('completions', { ...ENDLESS, max_tokens: 2000, n: 100, stream: true }, leaving.signal),
-    server.post('completions', { ...ENDLESS, max_tokens: 30, stream: true }),
-  ])
+  const bodies = [
+    { max_tokens: 2000, n: 100, stream: true },
+    { max_tokens: 30, stream: true },
+  ]
+  const [, staying] = await postTogether(bodies, [leaving.signal])
   const pid = server.enginePid()
   leaving.abort()
   expect((await staying.text()).match(/"finish_reason"/g)).toHaveLength(30)
   // The 200,000 tokens would take minutes.
-  const next = await server.post('completions', { prompt: 'What' }, AbortSignal.timeout(10_000))
+  const next = await server.post('completions', { prompt: 'What' }, AbortSignal.timeout(20_000))
   expect([next.status, server.enginePid()]).toEqual([200, pid])
 })
 
