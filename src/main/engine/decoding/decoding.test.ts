@@ -1,13 +1,18 @@
 // Decoding against whole passes in PyTorch, with no cache of keys and values (reference/decoding_oracle.py).
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { afterAll, describe, expect, test, vi } from 'vitest'
 import { FIXTURES, freshHome, largestError, openFixture, readFixture, tracker } from '../../../../fixtures/support'
+import { copyOf, writeFiles } from '../../../../fixtures/support'
 import { Cancelled } from '../../../shared/errors'
 import { settingsSchema } from '../../../shared/settings'
+import { openModel } from '../../checkpoint/model'
+import { encodeSafetensors, readFloats, readHeader } from '../../checkpoint/safetensors'
 import { workOf } from '../cost/work'
 import { Blocks } from '../device/blocks'
 import { createEngine } from '../engine'
 import { programFor } from '../graph/programs'
+import { joined } from '../rows/matrices'
+import { headParts, vocabularyOf } from './head'
 
 const device = process.env.LOCKBENCH_TEST_DEVICE ?? 'cpu'
 const engines = []
@@ -63,6 +68,64 @@ describe(`on ${device}`, () => {
       expected.passes.forEach((each, i) => expectPyTorch(decoded[i], each))
     },
   )
+
+  test.each(['gemma2.json', 'gpt2.json', 'qwen2-sliding.json', 'resized-vocabulary.json'])(
+    'chosen tokens, and the logits at every token, match whole passes and are not cached: %s',
+    async (file) => {
+      const { passes, expected } = await passesOf(file)
+      const engine = freshEngine()
+      const choosing = (continuation) => {
+        const left = [...(continuation.given ?? [])]
+        const maxTokens = continuation.maxTokens ?? left.length
+        return { maxTokens, hasEnded: () => false, choose: ({ likeliest }) => left.shift() ?? likeliest }
+      }
+      const chosen = passes.map((pass) => ({
+        ...pass,
+        prompts: pass.prompts.map((prompt) => ({ ...prompt, continuations: prompt.continuations.map(choosing) })),
+      }))
+      const decoded = await engine.decode(chosen, tracker)
+      expected.passes.forEach((each, i) => expectPyTorch(decoded[i], each))
+
+      const prompts = expected.prompts.flatMap((prompt) =>
+        expected.given.map((given) => ({ tokens: [...prompt, ...given], letters: [], from: prompt.length })),
+      )
+      for (const i of [0, 1]) {
+        const sums = prompts.map(() => 0)
+        await engine.everyToken({ ...passes[i], prompts }, tracker, (prompt, position, { logits, logPartition }) => {
+          const { tokens, from } = prompts[prompt]
+          const next = position + 1
+          if (next >= from && next < tokens.length) sums[prompt] += logits[tokens[next]] - logPartition
+        })
+        expect(largestError([sums], expected.passes[i].likelihoods)).toBeLessThan(2e-3)
+      }
+      expect(existsSync(`${process.env.LOCKBENCH_HOME}/cache`)).toBe(false)
+    },
+  )
+
+  test('a head in several parts gives each logit its place', async () => {
+    const { passes, expected } = await passesOf('llama.json')
+    // Each token has many copies, which share its probability.
+    const tokens = vocabularyOf(passes[0].model)
+    const copies = Math.ceil(2e5 / tokens)
+    const folder = copyOf(expected.case)
+    const tensors = readHeader(`${folder}/model.safetensors`).map((tensor) => {
+      const times = /embed_tokens|lm_head/.test(tensor.name) ? copies : 1
+      const shape = tensor.shape.with(0, times * tensor.shape[0])
+      return [tensor.name, { shape, values: joined(Array(times).fill(readFloats(tensor))) }]
+    })
+    writeFiles({ 'model.safetensors': encodeSafetensors(Object.fromEntries(tensors), {}) }, folder)
+    const model = await openModel({ weights: folder })
+    expect(headParts(model).length).toBeGreaterThan(1)
+
+    const given = expected.given[1].map((token, i) => token + tokens * ((97 * i) % copies))
+    const prompts = expected.prompts.map((prompt) => ({ tokens: [...prompt, ...given], letters: [] }))
+    const sums = prompts.map(() => given.length * Math.log(copies))
+    await freshEngine().everyToken({ model, prompts }, tracker, (prompt, position, { logits, logPartition }) => {
+      const next = given[position + 1 - expected.prompts[prompt].length]
+      if (next !== undefined) sums[prompt] += logits[next] - logPartition
+    })
+    expect(largestError([sums], [expected.passes[0].likelihoods.map((each) => each[1])])).toBeLessThan(2e-3)
+  })
 
   test('with no memory to spare, one sequence at a time gives the same texts', async () => {
     const { passes, expected } = await passesOf('gemma2.json')
