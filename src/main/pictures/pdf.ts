@@ -2,14 +2,17 @@
 import { buffer } from 'node:stream/consumers'
 import PDFDocument from 'pdfkit'
 import drawSvg from 'svg-to-pdfkit'
-import { FONTS } from './fonts'
+import { FALLBACK_FAMILY, type Typeset } from './fonts'
 
 /** `size` is in points. */
-export function toPdf(svg: string, title: string, size: [number, number]): Promise<Uint8Array> {
+export function toPdf({ svg, fonts }: Typeset, title: string, size: [number, number]): Promise<Uint8Array> {
   // The empty name leaves out the default font, whose metrics pdfkit would look for beside its own source.
   const document = new PDFDocument({ size, font: '', pdfVersion: '1.4', info: { Title: title, Creator: 'Lockbench' } })
-  for (const [name, bytes] of Object.entries(FONTS)) document.registerFont(name, bytes)
-  drawSvg(document, svg, 0, 0, { fontCallback: (_family, bold) => (bold ? 'bold' : 'regular') })
+  // pdfkit takes a parsed font too, which its types do not say.
+  for (const [name, { font }] of Object.entries(fonts)) document.registerFont(name, font as never)
+  drawSvg(document, svg, 0, 0, {
+    fontCallback: (family, bold) => (family === FALLBACK_FAMILY ? 'fallback' : bold ? 'bold' : 'regular'),
+  })
   document.end()
   return buffer(document)
 }

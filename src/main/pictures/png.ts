@@ -1,36 +1,57 @@
 // A figure as a PNG that records its resolution, so that it is placed at the same size as the PDF.
-import { crc32 } from 'node:zlib'
+// resvg's own encoder takes twice as long as its drawing, so Node's zlib compresses the pixels.
+import { promisify } from 'node:util'
+import { crc32, deflate } from 'node:zlib'
 import { initWasm, Resvg } from '@resvg/resvg-wasm'
 import wasm from '@resvg/resvg-wasm/index_bg.wasm?url&inline'
-import { FONTS, inlined } from './fonts'
+import { inlined, type Typeset } from './fonts'
 
 const DPI = 300
 const INCHES_PER_METRE = 1 / 0.0254
-/** The signature and the IHDR chunk. */
-const HEADER_BYTES = 33
+const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1')
+/** Eight bits each of red, green, blue and alpha, with the standard compression and filters, and no interlacing. */
+const RGBA = Buffer.from([8, 6, 0, 0, 0])
+const IN_METRES = Buffer.from([1])
 
 let loaded: Promise<void> | undefined
 
-export async function toPng(svg: string, inchesWide: number): Promise<Uint8Array> {
+export async function toPng({ svg, fonts }: Typeset, inchesWide: number): Promise<Uint8Array> {
   await (loaded ??= initWasm(inlined(wasm)))
   const renderer = new Resvg(svg, {
     fitTo: { mode: 'width', value: Math.round(inchesWide * DPI) },
-    font: { fontBuffers: Object.values(FONTS) },
+    font: { fontBuffers: Object.values(fonts).map(({ bytes }) => bytes) },
     background: 'white',
   })
   const image = renderer.render()
-  const png = image.asPng()
+  const { width, height, pixels } = image
   for (const held of [image, renderer]) held.free()
-  return Buffer.concat([png.subarray(0, HEADER_BYTES), resolutionChunk(), png.subarray(HEADER_BYTES)])
+
+  const density = Math.round(DPI * INCHES_PER_METRE)
+  const compressed = await promisify(deflate)(scanlines(pixels, height), { level: 3, chunkSize: 1 << 20 })
+  return Buffer.concat([
+    SIGNATURE,
+    chunk('IHDR', uint32(width), uint32(height), RGBA),
+    chunk('pHYs', uint32(density), uint32(density), IN_METRES),
+    chunk('IDAT', compressed),
+    chunk('IEND'),
+  ])
 }
 
-/** Its length, its name, pixels per unit across and down, the unit (1 is a metre), and a checksum. */
-function resolutionChunk(): Buffer {
-  const chunk = Buffer.alloc(21)
-  chunk.writeUInt32BE(9)
-  chunk.write('pHYs', 4)
-  for (const at of [8, 12]) chunk.writeUInt32BE(Math.round(DPI * INCHES_PER_METRE), at)
-  chunk.writeUInt8(1, 16)
-  chunk.writeUInt32BE(crc32(chunk.subarray(4, 17)), 17)
-  return chunk
+/** Each row after a zero, which says that it is not filtered. Flat colours compress well as they are. */
+function scanlines(pixels: Uint8Array, height: number): Uint8Array {
+  const length = pixels.length / height
+  const lines = new Uint8Array(pixels.length + height)
+  for (let y = 0; y < height; y++) lines.set(pixels.subarray(y * length, (y + 1) * length), y * (length + 1) + 1)
+  return lines
+}
+
+function chunk(name: string, ...data: Uint8Array[]): Buffer {
+  const body = Buffer.concat([Buffer.from(name), ...data])
+  return Buffer.concat([uint32(body.length - name.length), body, uint32(crc32(body))])
+}
+
+function uint32(value: number): Buffer {
+  const bytes = Buffer.alloc(4)
+  bytes.writeUInt32BE(value)
+  return bytes
 }
