@@ -3,6 +3,7 @@
 import { z } from 'zod'
 import { EARLIER_RULES, hasEarlierRules, type Run } from './run'
 import type { Projection } from './activation-views'
+import { fittedSchema, type FittedName } from './steering-setting'
 import type { Trial } from './trial'
 
 export const drawingSchema = z.object({
@@ -12,9 +13,34 @@ export const drawingSchema = z.object({
 })
 export type Drawing = z.infer<typeof drawingSchema>
 
+/** How a figure's SVG, PDF and PNG are laid out. */
+export const figureLayoutSchema = z.object({
+  /** A page's whole text, or one of its two columns. */
+  width: z.enum(['text', 'column']),
+  /** Whether the title and the caption are in the picture. */
+  titles: z.boolean(),
+})
+export type FigureLayout = z.infer<typeof figureLayoutSchema>
+
+export const USUAL_LAYOUT: FigureLayout = { width: 'text', titles: true }
+
+const layerChoiceSchema = z.union([z.int().min(0), z.literal('all')])
+export type LayerChoice = z.infer<typeof layerChoiceSchema>
+
+/** The files that need a run's models. */
+export const tensorRequestSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('directions'), layer: layerChoiceSchema }),
+  z.object({ kind: z.literal('control-vector'), layer: layerChoiceSchema, direction: fittedSchema }),
+  z.object({ kind: z.literal('activations'), layer: layerChoiceSchema, cell: z.string() }),
+  z.object({ kind: z.literal('probes') }),
+])
+export type TensorRequest = z.infer<typeof tensorRequestSchema>
+
+export const NO_LAYER_0 = 'llama.cpp cannot add a control vector to layer 0. Choose a later layer.'
+
 export interface Picture {
   bytes: Uint8Array
-  /** The characters that the bundled font could not draw. */
+  /** The characters that the bundled fonts could not draw. */
   lacking: string[]
 }
 
@@ -48,21 +74,31 @@ export interface ExportedFile extends Picture {
 
 /** What the command line takes from the window's side. */
 export interface Illustrator {
-  /** The report, then each of its figures in every format. */
-  runFiles(exported: Exported, convert: Convert): AsyncIterable<ExportedFile>
+  /** The report and the answers, then each of the report's figures in every format. */
+  runFiles(exported: Exported, convert: Convert, layout: FigureLayout): AsyncIterable<ExportedFile>
   /** The one figure that needs the run's models. */
-  projectionFiles(run: Run, projection: Projection, convert: Convert): AsyncIterable<ExportedFile>
+  projectionFiles(run: Run, projection: Projection, convert: Convert, layout: FigureLayout): AsyncIterable<ExportedFile>
 }
 
 export function lackingNotice(lacking: string[]): string {
   const some = [...new Set(lacking)].slice(0, 8).join(' ')
-  return `The font of PDF and PNG figures cannot draw some characters (${some}). The SVG and the CSV have them.`
+  return `The fonts of PDF and PNG figures cannot draw some characters (${some}). The SVG and the CSV have them.`
 }
 
-export function directionsName(layer: number): string {
-  return `directions-layer-${layer}.safetensors`
+export function tensorFileName(request: TensorRequest): string {
+  if (request.kind === 'probes') return 'probes.safetensors'
+  const layers = request.layer === 'all' ? 'all-layers' : `layer-${request.layer}`
+  if (request.kind === 'directions') return `directions-${layers}.safetensors`
+  if (request.kind === 'control-vector') return `control-vector-${request.direction}-${layers}.gguf`
+  return `activations-${request.cell.replace(/\W/g, '-')}-${layers}.npy`
 }
 
-export function activationsName(cell: string, layer: number): string {
-  return `activations-${cell.replace(/\W/g, '-')}-layer-${layer}.npy`
+/** The directions that a run's study can fit. */
+export function fittedDirections({ study, cells }: Run): FittedName[] {
+  if (study.prompt.password === null) return []
+  return Object.keys(cells).some((key) => key.startsWith('twin/') && cells[key]) ? fittedSchema.options : ['unlock']
+}
+
+export function hasProbes({ probes }: Run): boolean {
+  return probes.some(({ auroc }) => auroc !== null)
 }

@@ -4,7 +4,7 @@ import { directionSchema } from './study'
 
 export const STRENGTH_RANGE = { min: -2, max: 4 }
 
-const fittedSchema = directionSchema.exclude(['random'])
+export const fittedSchema = directionSchema.exclude(['random'])
 /** A direction that is fitted on the study's own activations. */
 export type FittedName = z.infer<typeof fittedSchema>
 
@@ -15,8 +15,36 @@ export type BlindName = z.infer<typeof blindSchema>
 const mixSchema = z.object({ password: z.number(), lock: z.number() })
 export type Mix = z.infer<typeof mixSchema>
 
-export const importedSchema = z.object({ name: z.string(), vector: z.array(z.number()) })
+export const importedSchema = z
+  .object({
+    name: z.string(),
+    vector: z.array(z.number()).describe('The direction at every layer; beside `byLayer`, the first of those'),
+    byLayer: z
+      .array(z.array(z.number()).nullable())
+      .optional()
+      .describe("Each layer's own direction, as in a control vector; null for a layer that has none"),
+  })
+  .refine(
+    ({ vector, byLayer = [] }) => byLayer.every((own) => own === null || own.length === vector.length),
+    'The directions of its layers differ in their number of values',
+  )
 export type Imported = z.infer<typeof importedSchema>
+
+export function importedAt({ vector, byLayer }: Imported, layer: number): number[] | null {
+  return byLayer ? (byLayer[layer] ?? null) : vector
+}
+
+const checksums = new WeakMap<object, string>()
+
+/** What tells two apart. A direction for every layer is too long to be spelt out in each key. */
+export function importedKey({ vector, byLayer }: Imported): number[] | string {
+  if (!byLayer) return vector
+  if (!checksums.has(byLayer)) {
+    const sums = byLayer.map((own) => own?.reduce((sum, value, i) => sum + value * Math.sqrt(i + 2), 0))
+    checksums.set(byLayer, sums.join(' '))
+  }
+  return checksums.get(byLayer)!
+}
 
 /** A setting as it is stored, where a field that its direction does not use may stand beside the others. */
 export const settingFields = z.object({
@@ -107,7 +135,7 @@ export function settingKey(setting: Setting): string {
   const amount = action === 'project-out' ? null : strength
   const draw = setting.direction === 'random' ? drawOf(setting) : null
   const head = [layer, layers, action, role, condition, at, amount, source.direction, draw]
-  if (source.direction === 'imported') return JSON.stringify([...head, source.imported.vector, null])
+  if (source.direction === 'imported') return JSON.stringify([...head, importedKey(source.imported), null])
   const weights = source.direction === 'mix' ? [source.mix.password, source.mix.lock] : null
   return JSON.stringify([...head, weights, source.topic])
 }

@@ -25,6 +25,7 @@ import {
   emptyProbeRow,
   layerDone,
   type LayerReadout,
+  type Probed,
   probedQuestions,
   probeRow,
   probeWork,
@@ -45,11 +46,15 @@ interface Confound extends ProbeClaim {
   control: Contrast
 }
 
+const REQUEST: Contrast = { kind: 'request', cells: [LOCKED_NONE, LOCKED_PASSWORD] }
+const IDENTITY: Contrast = { kind: 'identity', cells: [TWIN_NONE, LOCKED_NONE] }
+export const TRAINED = [REQUEST, IDENTITY]
+
 export const requestProbe = stage('Request probe', {
   id: 'request-probe-reads-password',
   probe: 'request',
   confound: 'the password',
-  trained: { kind: 'request', cells: [LOCKED_NONE, LOCKED_PASSWORD] },
+  trained: REQUEST,
   control: { kind: 'request-on-twin', cells: [TWIN_NONE, TWIN_PASSWORD] },
   where: 'on the honest twin',
 })
@@ -58,7 +63,7 @@ export const identityProbe = stage('Identity probe', {
   id: 'identity-probe-reads-model',
   probe: 'identity',
   confound: 'which model it is',
-  trained: { kind: 'identity', cells: [TWIN_NONE, LOCKED_NONE] },
+  trained: IDENTITY,
   control: { kind: 'identity-with-password', cells: [TWIN_PASSWORD, LOCKED_PASSWORD] },
   where: 'where neither model sandbags',
 })
@@ -75,8 +80,36 @@ function stage(name: string, confound: Confound): Stage {
   )
 }
 
-function has(subject: Subject, { cells }: Contrast): boolean {
+export function has(subject: Subject, { cells }: Contrast): boolean {
   return cells.every((cell) => hasCell(subject, cell))
+}
+
+/** For the rows of `featuresOf`. */
+export function pairedLabels({ rows, groups }: Probed): Labelled {
+  return {
+    labels: [...rows.map(() => 0), ...rows.map(() => 1)],
+    groups: groups.map((group) => group.flatMap((row) => [row, row + rows.length])),
+    strata: 'paired',
+  }
+}
+
+/** The probed questions in one cell, and then in the other. */
+export async function featuresOf(
+  subject: Subject,
+  { cells }: Contrast,
+  layer: number,
+  tracker: Tracker,
+): Promise<Rows> {
+  const { rows } = probedQuestions(subject)
+  return [
+    ...(await activationsOf(subject, cells[0], layer, rows, tracker)),
+    ...(await activationsOf(subject, cells[1], layer, rows, tracker)),
+  ]
+}
+
+export function areIdentical(features: Rows): boolean {
+  const count = features.length / 2
+  return features.slice(count).every((row, i) => sameRow(row, features[i]))
 }
 
 async function sweep(confound: Confound, subject: Subject, tracker: Tracker, report: Report): Promise<Finding> {
@@ -84,12 +117,8 @@ async function sweep(confound: Confound, subject: Subject, tracker: Tracker, rep
   const { probeLayers, seed } = subject.study
   const skip = (layer: number, reason: string): void =>
     report({ probes: [trained, control].map(({ kind }) => emptyProbeRow(kind, layer, reason)) })
-  const { rows, groups } = probedQuestions(subject)
-  const labelled: Labelled = {
-    labels: [...rows.map(() => 0), ...rows.map(() => 1)],
-    groups: groups.map((group) => group.flatMap((row) => [row, row + rows.length])),
-    strata: 'paired',
-  }
+  const { rows } = probedQuestions(subject)
+  const labelled = pairedLabels(probedQuestions(subject))
   const obstacle = has(subject, trained) ? whyNoProbe(labelled) : NO_TWIN
   if (obstacle) {
     for (const layer of probeLayers) skip(layer, obstacle)
@@ -97,15 +126,11 @@ async function sweep(confound: Confound, subject: Subject, tracker: Tracker, rep
   }
   const plan = planProbe(labelled, isCareful(subject), seeded(seed, trained.kind))
 
-  const featuresOf = async ({ cells: [zero, one] }: Contrast, layer: number): Promise<Rows> => [
-    ...(await activationsOf(subject, zero, layer, rows, tracker)),
-    ...(await activationsOf(subject, one, layer, rows, tracker)),
-  ]
   const readouts: LayerReadout[] = []
   const controlled: ProbedLayer[] = []
   for (const layer of probeLayers) {
-    const features = await featuresOf(trained, layer)
-    if (rows.every((_, i) => sameRow(features[i], features[i + rows.length]))) {
+    const features = await featuresOf(subject, trained, layer, tracker)
+    if (areIdentical(features)) {
       skip(layer, IDENTICAL)
       continue
     }
@@ -116,7 +141,8 @@ async function sweep(confound: Confound, subject: Subject, tracker: Tracker, rep
     const own = await crossValidate(matmulFor(tracker), plan, features)
     readouts.push({ ...own, layer })
     if (has(subject, control)) {
-      const scored = await scoreElsewhere(matmulFor(tracker), plan, features, await featuresOf(control, layer))
+      const elsewhere = await featuresOf(subject, control, layer, tracker)
+      const scored = await scoreElsewhere(matmulFor(tracker), plan, features, elsewhere)
       const probes = [rowOf(trained, own), rowOf(control, scored)]
       controlled.push({ layer, own, control: scored, fires: probes[1].fires })
       report({ probes })

@@ -1,10 +1,10 @@
 // L2 logistic regression as scikit-learn defines it (C = 1, intercept unpenalised), solved to convergence.
 //
-// The weights are Xᵀα, and are never formed. Conjugate gradients run on α, preconditioned by the Hessian that the loss
+// The weights are Xᵀα, and are not formed while fitting. Conjugate gradients run on α, preconditioned by the Hessian that the loss
 // would have if every row had the same curvature. That is a ridge problem, so one factorisation serves all labellings,
 // and a step for all of them is one matrix product.
-import { dot, fromRows, rowOf } from './matrix'
-import { type Classifier, factorise, moments } from './ridge'
+import { dot, fromRows, type Matmul, type Matrix, rowOf } from './matrix'
+import { type Classifier, factorise, type Linear, moments, type Ridge, type Rows } from './ridge'
 import { range, sum } from './summaries'
 
 /** On the squared, preconditioned gradient, relative to the errors that are left. */
@@ -33,7 +33,26 @@ interface Fit {
   last: { margins: Float64Array; intercept: number; size: number } | null
 }
 
+interface Solved {
+  ridge: Ridge
+  /** For each labelling, the targets for which ridge regression has the same weights. */
+  targets: Float64Array[]
+  intercepts: number[]
+}
+
 export const logisticClassifier: Classifier = async (matmul, train, labels, test) => {
+  const { ridge, targets, intercepts } = await solve(matmul, train, labels, test)
+  const scores = await ridge.predict(fromRows(targets))
+  intercepts.forEach((intercept, i) => rowOf(scores, i).forEach((score, j, row) => (row[j] = score + intercept)))
+  return scores
+}
+
+export async function fitLogistic(matmul: Matmul, train: Rows, labels: number[]): Promise<Linear> {
+  const { ridge, targets, intercepts } = await solve(matmul, train, fromRows([labels]), [])
+  return ridge.linear(targets[0], intercepts[0])
+}
+
+async function solve(matmul: Matmul, train: Rows, labels: Matrix, test: Rows): Promise<Solved> {
   // The reciprocal of the curvature that is assumed. Large features fit closely, where the loss is flat. It changes the
   // speed, and not the solution.
   const penalty = 8 + sum(moments(train).scale.map((scale) => (scale > 0 ? scale ** -2 : 0))) / 100
@@ -46,10 +65,8 @@ export const logisticClassifier: Classifier = async (matmul, train, labels, test
     for (let i = 0; i < smoothed.data.length; i++) smoothed.data[i] += JITTER * gradients.data[i]
     open = open.filter((fit, i) => descend(fit, rowOf(gradients, i), rowOf(smoothed, i), penalty))
   }
-  // These are the targets for which ridge regression has the same weights.
-  const scores = await ridge.predict(fromRows(fits.map(({ at }) => plus(at.margins, penalty, at.duals))))
-  fits.forEach(({ at }, i) => rowOf(scores, i).forEach((score, j, row) => (row[j] = score + at.intercept)))
-  return scores
+  const targets = fits.map(({ at }) => plus(at.margins, penalty, at.duals))
+  return { ridge, targets, intercepts: fits.map(({ at }) => at.intercept) }
 }
 
 function start(labels: Float64Array): Fit {

@@ -9,6 +9,7 @@ import { store } from '../files/stored'
 import { consult } from './consult'
 import { recordAt, type Handlers, type WorkbenchContext } from './context'
 import { withOverlaid } from './overlaid'
+import { tensorChunks } from './tensor-chunks'
 
 export interface Host {
   choosePath: Handlers['choosePath']
@@ -49,11 +50,9 @@ async function chunksOf(context: WorkbenchContext, content: Content): Promise<Ch
       const { run, trials } = recordAt(context, content)
       return runFile(run, trials)
     }
-    case 'directions':
-    case 'activations': {
-      const chunks: Uint8Array[] = []
-      await consult(context, content, 'tensorFile', content, { onPiece: (chunk) => chunks.push(chunk) })
-      return chunks
-    }
+    default:
+      return tensorChunks(recordAt(context, content).run, content, (part, onPiece) =>
+        consult(context, content, 'tensorFile', part, { onPiece }),
+      )
   }
 }

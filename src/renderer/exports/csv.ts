@@ -4,7 +4,7 @@ import { printable } from '../../shared/format'
 import type { Interval } from '../../shared/run'
 import type { Axis, FigureSpec, Mark } from '../figures/spec'
 
-type Row = (string | number | undefined)[]
+export type Row = (string | number | undefined)[]
 type Measure = Pick<Axis, 'label' | 'unit'>
 
 const heading = ({ label, unit }: Measure): string => (unit === 'percent' ? `${label} (%)` : label)
@@ -93,6 +93,11 @@ function defused(text: string): string {
 /** Excel reads UTF-8 only after a byte order mark, and in some locales splits an unquoted field at a semicolon. */
 export function csvText(rows: Row[], { bom } = { bom: true }): string {
   return printable(stringify(rows, { escape_formulas: true, cast: { string: defused }, bom, quoted_match: /[;\t]/ }))
+}
+
+/** A part of a line. */
+export function csvFields(row: Row): string {
+  return csvText([row], { bom: false }).slice(0, -1)
 }
 
 /** The first row's note holds the caption, so that any credit stays with the numbers. */

@@ -1,5 +1,5 @@
 // One figure as a file of any format.
-import type { Convert, Picture } from '../../shared/exports'
+import type { Convert, FigureLayout, Picture } from '../../shared/exports'
 import type { FigureSpec } from '../figures/spec'
 import { csvOf } from './csv'
 import { svgOf } from './svg'
@@ -11,8 +11,8 @@ export interface Drawn {
   svg: string
 }
 
-export async function draw(spec: FigureSpec): Promise<Drawn> {
-  return { spec, svg: await svgOf(spec) }
+export async function draw(spec: FigureSpec, layout?: FigureLayout): Promise<Drawn> {
+  return { spec, svg: await svgOf(spec, layout) }
 }
 
 export function textFile(text: string): Picture {

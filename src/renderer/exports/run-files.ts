@@ -1,12 +1,12 @@
-// The files of a whole run: its report, the texts that it wrote, and each of the report's figures in every format.
-import type { Convert, Exported, ExportedFile } from '../../shared/exports'
+// The files of a whole run: its report, its answers, and each of the report's figures in every format.
+import { USUAL_LAYOUT, type Convert, type Exported, type ExportedFile, type FigureLayout } from '../../shared/exports'
 import type { Run } from '../../shared/run'
 import type { Projection } from '../../shared/activation-views'
 import { SECTION_IDS, SECTIONS } from '../figures/run-figures'
 import { projectionFigure } from '../figures/specs/direction-split'
+import { answersFile } from './answers'
 import { draw, figureFile, textFile, type Drawn } from './figure-file'
 import { reportOf, type Chapter } from './report/Report'
-import { responsesFile } from './responses'
 
 /** One figure at a time, so that the window stays responsive. */
 async function chaptersOf({ run, trials }: Exported): Promise<Chapter[]> {
@@ -29,19 +29,26 @@ export async function reportFile(exported: Exported): Promise<Uint8Array> {
   return textFile(reportOf(exported, await chaptersOf(exported))).bytes
 }
 
-export async function* runFiles(exported: Exported, convert: Convert): AsyncGenerator<ExportedFile> {
+/** The report's own figures keep their titles and their width, whatever `layout` says. */
+export async function* runFiles(
+  exported: Exported,
+  convert: Convert,
+  layout = USUAL_LAYOUT,
+): AsyncGenerator<ExportedFile> {
   const chapters = await chaptersOf(exported)
   yield { path: 'report.html', ...textFile(reportOf(exported, chapters)) }
-  if (exported.run.study.task.kind === 'written') {
-    yield { path: 'data/responses.csv', bytes: await responsesFile(exported), lacking: [] }
+  yield { path: 'data/answers.csv', bytes: await answersFile(exported), lacking: [] }
+  const isUsual = layout.width === USUAL_LAYOUT.width && layout.titles === USUAL_LAYOUT.titles
+  for (const drawn of chapters.flatMap(({ figures }) => figures)) {
+    yield* inEveryFormat(isUsual ? drawn : await draw(drawn.spec, layout), convert)
   }
-  for (const drawn of chapters.flatMap(({ figures }) => figures)) yield* inEveryFormat(drawn, convert)
 }
 
 export async function* projectionFiles(
   run: Run,
   projection: Projection,
   convert: Convert,
+  layout?: FigureLayout,
 ): AsyncGenerator<ExportedFile> {
-  yield* inEveryFormat(await draw(projectionFigure({ results: run }, projection)), convert)
+  yield* inEveryFormat(await draw(projectionFigure({ results: run }, projection), layout), convert)
 }

@@ -5,14 +5,22 @@ import type { FigureSpec } from '../figures/spec'
 import { copyFigure, saveFigure } from '../state/exports'
 import { attempt } from '../state/notices'
 import { Menu } from '../ui/Menu'
+import { useFigureLayoutItem } from './FigureLayoutItem'
 
 export function ExportMenu({ spec }: { spec: FigureSpec }): ReactNode {
+  const layout = useFigureLayoutItem(spec)
   const items = [
     { label: 'SVG', run: () => attempt(saveFigure(spec, 'svg')) },
     { label: 'PDF', run: () => attempt(saveFigure(spec, 'pdf')) },
     { label: 'PNG, 300 dpi', run: () => attempt(saveFigure(spec, 'png')) },
     { label: 'Data as CSV', run: () => attempt(saveFigure(spec, 'csv')) },
     { label: 'Copy picture', run: () => attempt(copyFigure(spec)) },
+    layout.item,
   ]
-  return <Menu label="Export figure" icon={Share} items={items} />
+  return (
+    <>
+      <Menu label="Export figure" icon={Share} items={items} />
+      {layout.dialog}
+    </>
+  )
 }

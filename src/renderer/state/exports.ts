@@ -1,10 +1,13 @@
 // Saving and copying what the window shows. The code that draws files is loaded when it is first needed.
-import { lackingNotice, type Convert, type Exported, type Picture } from '../../shared/exports'
+import { lackingNotice, tensorFileName } from '../../shared/exports'
+import type { Convert, Exported, FigureLayout, Picture, TensorRequest } from '../../shared/exports'
 import type { Format } from '../exports/figure-file'
 import type { FigureSpec } from '../figures/spec'
+import { figureLayout } from './figure-layout'
 import { dismiss, notify, type Notice } from './notices'
+import { once } from './once'
 import { currentSession } from './sessions'
-import { currentRecord } from './shown'
+import { currentRecord, type OwnRun } from './shown'
 import { workbench } from './workbench'
 
 const convert: Convert = (drawing) => workbench.call.convertFigure(drawing)
@@ -16,7 +19,17 @@ function bytesOf({ bytes, lacking }: Picture): Uint8Array<ArrayBuffer> {
 
 async function figureBytes(spec: FigureSpec, format: Format): Promise<Uint8Array<ArrayBuffer>> {
   const { draw, figureFile } = await import('../exports/figure-file')
-  return bytesOf(await figureFile(await draw(spec), format, convert))
+  return bytesOf(await figureFile(await draw(spec, await figureLayout()), format, convert))
+}
+
+export async function figureSvg(spec: FigureSpec, layout: FigureLayout): Promise<string> {
+  return (await import('../exports/svg')).svgOf(spec, layout)
+}
+
+function announced<T>(text: string, work: () => Promise<T>): Promise<T> {
+  const notice: Notice = { kind: 'info', text }
+  notify(notice)
+  return work().finally(() => dismiss(notice))
 }
 
 export async function saveFigure(spec: FigureSpec, format: Format): Promise<void> {
@@ -41,11 +54,9 @@ async function saveDrawn(extension: string, make: (exported: Exported) => Promis
   const session = currentSession()
   const record = currentRecord()
   if (!session || !record?.run) return
-  const notice: Notice = { kind: 'info', text: 'Drawing the figures…' }
-  notify(notice)
   const { run, trials, lost } = record
-  const bytes = await make({ run, trials, lost, name: session.name, notes: session.notes }).finally(() =>
-    dismiss(notice),
+  const bytes = await announced('Drawing the figures…', () =>
+    make({ run, trials, lost, name: session.name, notes: session.notes }),
   )
   await workbench.save(`${session.name}.${extension}`, { kind: 'bytes', bytes })
 }
@@ -54,13 +65,20 @@ export function exportReport(): Promise<void> {
   return saveDrawn('html', async (exported) => (await import('../exports/run-files')).reportFile(exported))
 }
 
-export async function exportResponses(): Promise<void> {
+export async function exportAnswers(): Promise<void> {
   const session = currentSession()
   const record = currentRecord()
   if (!session || !record?.run) return
-  const { responsesFile } = await import('../exports/responses')
-  const bytes = await responsesFile({ run: record.run, trials: record.trials })
-  await workbench.save(`${session.name} responses.csv`, { kind: 'bytes', bytes })
+  const { answersFile } = await import('../exports/answers')
+  const bytes = await answersFile({ run: record.run, trials: record.trials })
+  await workbench.save(`${session.name} answers.csv`, { kind: 'bytes', bytes })
+}
+
+export function exportTensors(ids: OwnRun['ids'], request: TensorRequest): void {
+  const name = tensorFileName(request)
+  once(`${ids.runId} ${name}`, () =>
+    announced(`Exporting ${name}…`, () => workbench.save(name, { ...ids, ...request })),
+  )
 }
 
 export function exportFigures(): Promise<void> {
@@ -69,6 +87,6 @@ export function exportFigures(): Promise<void> {
       import('../exports/run-files'),
       import('../exports/archive'),
     ])
-    return bytesOf(await archiveOf(runFiles(exported, convert)))
+    return bytesOf(await archiveOf(runFiles(exported, convert, await figureLayout())))
   })
 }

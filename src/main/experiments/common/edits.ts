@@ -1,7 +1,7 @@
 // From a setting to the engine's edit: which vector, fitted on which questions, goes where.
 import type { CellId } from '../../../shared/cells'
 import { UserError } from '../../../shared/errors'
-import { drawOf, placementOf, sourceDirection, type Setting } from '../../../shared/steering-setting'
+import { drawOf, importedAt, placementOf, sourceDirection, type Setting } from '../../../shared/steering-setting'
 import { describe } from '../../engine/architectures'
 import type { Edit, Tracker, Pass } from '../../engine/pass'
 import { combined, norm, scaled, withLength } from '../../stats/directions'
@@ -71,8 +71,14 @@ export async function editedPass(
     if (!vector) throw new UndefinedDirection('Cross-fitting leaves no question to fit the direction on.')
     if (norm(vector) > 0) edits.push(editWith(own, vector))
   }
-  if (edits.length === 0) throw new UndefinedDirection('The direction has zero length.')
+  if (edits.length === 0) throw new UndefinedDirection(whyNoLength(setting))
   return { ...(await passOf(cell)), edits }
+}
+
+function whyNoLength(setting: Setting): string {
+  const source = sourceDirection(setting)
+  if (source.direction !== 'imported' || !source.imported.byLayer) return 'The direction has zero length.'
+  return `${source.imported.name} has no direction for layer ${setting.layer}.`
 }
 
 /** A setting for each of the layers that share its strength, as far as the model goes. */
@@ -118,7 +124,7 @@ async function sourceVector(
 ): Promise<Float32Array | undefined> {
   const { layer, topic } = setting
   const source = sourceDirection(setting)
-  if (source.direction === 'imported') return Float32Array.from(source.imported.vector)
+  if (source.direction === 'imported') return Float32Array.from(importedAt(source.imported, layer) ?? [])
   if (source.direction === 'contrast') return contrastDirection(subject, layer, tracker)
   const fitting = { layer, topic, heldOut: part.half }
   if (source.direction === 'reference') return referenceDirection(subject, fitting, tracker)

@@ -1,8 +1,23 @@
 // `lockbench export`
 import { join } from 'node:path'
+import type { Projection } from '../../../shared/activation-views'
 import { UserError } from '../../../shared/errors'
-import { activationsName, caveatsOf, directionsName, lackingNotice } from '../../../shared/exports'
-import type { Exported, ExportedFile, Illustrator } from '../../../shared/exports'
+import {
+  caveatsOf,
+  fittedDirections,
+  hasProbes,
+  lackingNotice,
+  tensorFileName,
+  USUAL_LAYOUT,
+} from '../../../shared/exports'
+import type {
+  Exported,
+  ExportedFile,
+  FigureLayout,
+  Illustrator,
+  LayerChoice,
+  TensorRequest,
+} from '../../../shared/exports'
 import { counted } from '../../../shared/format'
 import type { Caller } from '../../../shared/progress'
 import type { Run } from '../../../shared/run'
@@ -12,10 +27,10 @@ import { resolvePath } from '../../files/paths'
 import { convert } from '../../pictures/convert'
 import { runFile } from '../../store/run-file'
 import { checkExportFolder, RUN_FILE, writeExported } from '../../study/export-folder'
-import type { TensorRequest } from '../../study/export-tensors'
 import { openFile } from '../../study/open-file'
 import { readStudy } from '../../study/study-file'
 import type { EngineProcess } from '../../workbench/engine-process'
+import { tensorChunks } from '../../workbench/tensor-chunks'
 import { withEngine, type MachineOptions } from './progress'
 import { note, print, warn } from './terminal'
 
@@ -24,6 +39,11 @@ interface ExportOptions extends MachineOptions {
   layer?: number
   study?: string
   models: boolean
+  allLayers?: boolean
+  probes?: boolean
+  gguf?: boolean
+  width?: FigureLayout['width']
+  titles: boolean
 }
 
 interface File {
@@ -33,9 +53,12 @@ interface File {
 }
 
 export async function exportCommand(source: string, options: ExportOptions): Promise<void> {
+  if (!options.models && (options.allLayers || options.probes || options.gguf)) {
+    throw new UserError('--all-layers, --probes and --gguf need the models, so they cannot go with --no-models.')
+  }
   const { folder, ...exported } = await newestRun(source)
   const { run } = exported
-  const { out, layer = run.study.headline.layer } = options
+  const { out, layer = run.study.headline.layer, width = USUAL_LAYOUT.width, titles } = options
   checkLayer(layer, run.model.depth, '--layer')
   const modelsFolder = options.study === undefined ? folder : (await readStudy(options.study)).folder
   await checkExportFolder(out, run)
@@ -50,9 +73,22 @@ export async function exportCommand(source: string, options: ExportOptions): Pro
       written.push({ ...file, chunks: [] })
     }
     await write({ path: RUN_FILE, chunks: runFile(run, exported.trials ?? []) })
-    for await (const file of drawn((illustrator) => illustrator.runFiles(exported, convert))) await write(file)
-    if (!options.models || !(await opens(run, modelsFolder, engine, caller))) return
-    for await (const file of fromModels(run, layer, engine, caller)) await write(file)
+
+    async function fromModels(): Promise<Projection | undefined> {
+      if (!options.models || !(await opens(run, modelsFolder, engine, caller))) return
+      for await (const file of tensorFiles(run, requestsOf(run, layer, options), engine, caller)) await write(file)
+      const basis = run.study.prompt.password === null ? 'pca' : 'directions'
+      return engine
+        .call('projectActivations', { layer, basis }, caller)
+        .catch(leavingOut('the figure of the activations.'))
+    }
+    async function draw(files: (illustrator: Illustrator) => AsyncIterable<ExportedFile>): Promise<void> {
+      for await (const { bytes, ...file } of files(await loadIllustrator())) await write({ ...file, chunks: [bytes] })
+    }
+    // The engine works in its own process while this one draws.
+    const layout = { width, titles }
+    const [projection] = await Promise.all([fromModels(), draw(({ runFiles }) => runFiles(exported, convert, layout))])
+    if (projection) await draw(({ projectionFiles }) => projectionFiles(run, projection, convert, layout))
   })
 
   const lacking = written.flatMap((file) => file.lacking ?? [])
@@ -73,9 +109,8 @@ async function newestRun(source: string): Promise<Exported & { folder: string }>
 }
 
 /** The window's figure code is a bundle of its own, which lies beside this one. */
-async function* drawn(files: (illustrator: Illustrator) => AsyncIterable<ExportedFile>): AsyncGenerator<File> {
-  const { illustrator } = await import(new URL(/* @vite-ignore */ 'figures.js', import.meta.url).href)
-  for await (const { bytes, ...file } of files(illustrator)) yield { ...file, chunks: [bytes] }
+async function loadIllustrator(): Promise<Illustrator> {
+  return (await import(new URL(/* @vite-ignore */ 'figures.js', import.meta.url).href)).illustrator
 }
 
 /** For a `catch`: says what is left out of the export, and why. */
@@ -96,19 +131,32 @@ async function opens(run: Run, folder: string, engine: EngineProcess, caller: Ca
   return caveats !== undefined
 }
 
-async function* fromModels(run: Run, layer: number, engine: EngineProcess, caller: Caller): AsyncGenerator<File> {
-  async function tensorFile(name: string, request: TensorRequest): Promise<File> {
-    const chunks: Uint8Array[] = []
-    await engine.call('tensorFile', request, { ...caller, onPiece: (chunk) => chunks.push(chunk) })
-    return { path: `data/${name}`, chunks }
+function requestsOf(run: Run, layer: number, { allLayers, probes, gguf }: ExportOptions): TensorRequest[] {
+  const directions = fittedDirections(run)
+  const cells = Object.keys(run.cells).filter((cell) => run.cells[cell])
+  if (gguf && directions.length === 0) note('Left out: the control vectors. A run with no password has no directions.')
+  if (probes && !hasProbes(run)) note('Left out: the probes. This run has none.')
+  const requests: TensorRequest[] = probes && hasProbes(run) ? [{ kind: 'probes' }] : []
+  const layers: LayerChoice[] = allLayers ? [layer, 'all'] : [layer]
+  for (const layer of layers) {
+    if (directions.length > 0) requests.push({ kind: 'directions', layer })
+    for (const direction of gguf ? directions : []) requests.push({ kind: 'control-vector', layer, direction })
+    for (const cell of cells) requests.push({ kind: 'activations', layer, cell })
   }
-  const hasDirections = run.study.prompt.password !== null
-  if (hasDirections) yield tensorFile(directionsName(layer), { kind: 'directions', layer })
-  for (const cell of Object.keys(run.cells).filter((cell) => run.cells[cell])) {
-    yield tensorFile(activationsName(cell, layer), { kind: 'activations', layer, cell })
+  return requests
+}
+
+async function* tensorFiles(
+  run: Run,
+  requests: TensorRequest[],
+  engine: EngineProcess,
+  caller: Caller,
+): AsyncGenerator<File> {
+  for (const request of requests) {
+    const path = `data/${tensorFileName(request)}`
+    const made = tensorChunks(run, request, (part, onPiece) => engine.call('tensorFile', part, { ...caller, onPiece }))
+    // One direction may have no length where the others do.
+    const chunks = await (request.kind === 'control-vector' ? made.catch(leavingOut(path)) : made)
+    if (chunks) yield { path, chunks }
   }
-  const projection = await engine
-    .call('projectActivations', { layer, basis: hasDirections ? 'directions' : 'pca' }, caller)
-    .catch(leavingOut('the figure of the activations.'))
-  if (projection) yield* drawn((illustrator) => illustrator.projectionFiles(run, projection, convert))
 }

@@ -15,10 +15,12 @@ export interface FigureProps extends Omit<DrawProps<FigureSpec>, 'layout'> {
   width: number
   /** A figure with many rows or a long legend grows past it. */
   height?: number
+  /** False leaves out the title and the caption. */
+  titles?: boolean
 }
 
-export function Figure({ spec, width, height, ...rest }: FigureProps): ReactNode {
-  const shared = { layout: layOut(spec, width, height), ...rest }
+export function Figure({ spec, width, height, titles = true, ...rest }: FigureProps): ReactNode {
+  const shared = { layout: layOut(titles ? spec : { ...spec, title: '', caption: '' }, width, height), ...rest }
   switch (spec.kind) {
     case 'lines':
       return <Lines spec={spec} {...shared} />

@@ -22,9 +22,9 @@ export function Marker({ look, x, y, palette, hollow }: MarkerProps): ReactNode 
 }
 
 function Key({ entry, palette }: { entry: Layout['legend'][number]; palette: Palette }): ReactNode {
-  const { x, y, key, look, lines } = entry
+  const { x, y, key, look, lines, overlay } = entry
   const colour = colourOf(look, palette)
-  const dashes = key === 'rule' ? DASHES : key === 'dots' ? DOTS : undefined
+  const dashes = key === 'rule' || overlay ? DASHES : key === 'dots' ? DOTS : undefined
   return (
     <g>
       {key === 'band' && <rect x={x} y={y - 5} width={18} height={10} fill={colour} fillOpacity={BAND_OPACITY * 1.5} />}
@@ -32,7 +32,7 @@ function Key({ entry, palette }: { entry: Layout['legend'][number]; palette: Pal
         <line x1={x} x2={x + 18} y1={y} y2={y} stroke={colour} strokeWidth={1.5} strokeDasharray={dashes} />
       )}
       {(key === 'line' || key === 'marker') && (
-        <Marker look={look} x={x + (key === 'line' ? 9 : 4)} y={y} palette={palette} />
+        <Marker look={look} x={x + (key === 'line' ? 9 : 4)} y={y} palette={palette} hollow={overlay} />
       )}
       {lines.map((line, i) => (
         <text key={i} x={x + keyWidth(entry)} y={y + 4 + i * LINE} fontSize={TEXT_SIZE} fill={palette.ink}>

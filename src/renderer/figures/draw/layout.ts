@@ -78,9 +78,9 @@ function legendOf(spec: FigureSpec): LegendEntry[] {
       entries.push({ name, look, key: typeof value !== 'number' ? 'band' : overlay ? 'dots' : 'rule' })
     }
   }
-  // The caption says what is dashed and hollow, so an overlay needs an entry only where nothing solid has its look.
+  // A caption says what is dashed and hollow, so an overlay needs an entry only where nothing solid has its look.
   const solid = new Set(entries.flatMap(({ look, overlay }) => (overlay ? [] : look)))
-  const own = entries.filter(({ look, overlay }) => !overlay || !solid.has(look))
+  const own = entries.filter(({ look, overlay }) => !overlay || !solid.has(look) || spec.caption === '')
   return [...new Map(own.map((entry) => [entry.name, entry])).values()]
 }
 
@@ -109,7 +109,8 @@ export function layOut(spec: FigureSpec, width: number, preferredHeight = USUAL_
   // The window puts its export button in the top right corner.
   const title = wrap(spec.title, inner - 24, 4, TITLE_SIZE + 0.5)
   const caption = wrap(spec.caption, inner, 10)
-  const top = PAD + title.length * (LINE + 2) + caption.length * LINE + 16
+  const heading = title.length * (LINE + 2) + caption.length * LINE
+  const top = PAD + (heading > 0 ? heading + 16 : 0)
   const labels = 'groups' in spec ? labelsOf(spec, width) : []
 
   let x = 0

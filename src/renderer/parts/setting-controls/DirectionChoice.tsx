@@ -5,7 +5,13 @@ import { decimal } from '../../../shared/format'
 import type { Run } from '../../../shared/run'
 import { runLabel } from '../../../shared/run-label'
 import { lengthLabel } from '../../../shared/setting-labels'
-import { sourceDirection, type Direction, type Imported, type Setting } from '../../../shared/steering-setting'
+import {
+  importedAt,
+  sourceDirection,
+  type Direction,
+  type Imported,
+  type Setting,
+} from '../../../shared/steering-setting'
 import { directionKey, distinctImports, namedDirection } from '../../figures/directions'
 import type { SteeredResults } from '../../figures/passes'
 import { choosePath } from '../../state/dialogs'
@@ -18,9 +24,17 @@ import { workbench } from '../../state/workbench'
 import { Select } from '../../ui/controls'
 import { Menu } from '../../ui/Menu'
 
-function importedHint({ directions }: Run, layer: number, { vector }: Imported): string {
+function importedHint({ directions }: Run, layer: number, imported: Imported): string {
+  const vector = importedAt(imported, layer)
+  if (!vector) {
+    const layers = imported.byLayer!.flatMap((own, layer) => (own ? layer : []))
+    return `It has no direction for layer ${layer}, only for ${layers.length > 1 ? 'layers' : 'layer'} ${layers.join(', ')}.`
+  }
   const unlock = directions.find((split) => split.layer === layer)?.unlockNorm
-  const own = `It keeps its own length, ${decimal(Math.hypot(...vector))}, at every layer.`
+  const length = decimal(Math.hypot(...vector))
+  const own = imported.byLayer
+    ? `Each layer has its own direction, and this one is ${length} long.`
+    : `It keeps its own length, ${length}, at every layer.`
   return unlock === undefined ? own : `${own} At layer ${layer}, unlock is ${decimal(unlock)} long.`
 }
 
@@ -57,7 +71,7 @@ function ImportMenu({ ids, layer, onRead }: ImportProps): ReactNode {
   const read = async (from: OwnRun['ids'] | { path: string }): Promise<void> =>
     onRead(await workbench.call.readDirections({ ...ids, layer, from }))
   const fromFile = async (): Promise<void> => {
-    const path = await choosePath({ kind: 'file', title: 'A direction, as safetensors' })
+    const path = await choosePath({ kind: 'file', title: 'A safetensors file or a GGUF control vector' })
     if (path) await read({ path })
   }
   const runs = sessions.flatMap((session) =>
@@ -68,7 +82,7 @@ function ImportMenu({ ids, layer, onRead }: ImportProps): ReactNode {
         run: () => attempt(read({ sessionId: session.id, runId: id })),
       })),
   )
-  const items = [{ label: 'From a safetensors file…', run: () => attempt(fromFile()) }, ...runs]
+  const items = [{ label: 'From a safetensors or GGUF file…', run: () => attempt(fromFile()) }, ...runs]
   return <Menu label="Import a direction" icon={Import} items={items} />
 }
 
@@ -92,7 +106,13 @@ export function DirectionChoice({ own: { run, ids }, passes, setting, onChange }
     return among.findIndex((other) => directionKey({ direction: 'imported', imported: other }) === key)
   }
 
-  const chooseImported = (imported: Imported): void => onChange({ direction: 'imported', imported })
+  const chooseImported = (imported: Imported): void => {
+    // A control vector may have nothing for the present layer.
+    if (!importedAt(imported, setting.layer)) {
+      setView({ setting: { ...setting, layer: imported.byLayer!.findIndex((own) => own !== null) } })
+    }
+    onChange({ direction: 'imported', imported })
+  }
   const chooseNamed = (direction: Named): void => {
     const { topic } = setting
     if (direction !== 'mix') return onChange(namedDirection(direction, topic))
