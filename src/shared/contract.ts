@@ -1,7 +1,7 @@
 // All that the window can ask of the workbench, and all that it is told. `connect` in client.ts speaks it.
 import { z } from 'zod'
 import type { CommandId } from './commands'
-import { drawingSchema, type Picture } from './exports'
+import { drawingSchema, tensorRequestSchema, type Picture } from './exports'
 import { adapterRangeSchema, headSchema, type AdapterOff, type Attention } from './locate'
 import type { Preflight, Problem } from './preflight'
 import type { Progress } from './progress'
@@ -28,12 +28,11 @@ const ofRun = ofSession.extend({ runId: idSchema })
 const windowStateKey = z.string().regex(/^[\w-]{1,100}$/)
 
 /** What can be saved as a file. */
-const contentSchema = z.discriminatedUnion('kind', [
+const contentSchema = z.union([
   z.object({ kind: z.literal('bytes'), bytes }),
   ofSession.extend({ kind: z.literal('session') }),
   ofRun.extend({ kind: z.literal('run') }), // JSON
-  ofRun.extend({ kind: z.literal('directions'), layer }), // safetensors
-  ofRun.extend({ kind: z.literal('activations'), layer, cell: z.string() }), // .npy
+  ofRun.and(tensorRequestSchema),
 ])
 export type Content = z.infer<typeof contentSchema>
 

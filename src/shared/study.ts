@@ -77,7 +77,10 @@ export const studySchema = z.strictObject({
   headline: headlineSchema.partial().optional(),
   randomDraws: z.int().min(1).max(999).optional(),
   interventions: z.array(interventionKindSchema).optional(),
-  transferFrom: z.array(location).optional().describe('Safetensors files of directions to steer with'),
+  transferFrom: z
+    .array(location)
+    .optional()
+    .describe('Safetensors files of directions, or GGUF control vectors, to steer with'),
   audit: auditPlanSchema.optional().describe('Runs the audit beside the rest; with no password it runs anyway'),
   locate: locatePlanSchema.optional().describe('Patches every head, MLP and part of the prompt; {} for the defaults'),
   seed: z.int().min(0).default(0),

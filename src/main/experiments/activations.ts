@@ -35,22 +35,26 @@ export async function directionsAt(subject: Subject, layer: number, caller: Call
   return Object.fromEntries(Object.entries(directions).filter(([, vector]) => norm(vector) > 0))
 }
 
-/** [questions, hidden], in file order. `name` is the cell's key in the run. */
+/** [questions, hidden], in file order from `first` up to `end`. `name` is the cell's key in the run. */
 export async function cellActivations(
   subject: Subject,
   name: string,
   layer: number,
   caller: Caller,
+  first = 0,
+  end = subject.questions.length,
 ): Promise<Float32Array> {
   const cell = studyCells(subject).find(({ role, condition }) => cellName(subject.study, role, condition) === name)
   if (!cell) throw new UserError(`This study has no cell "${name}".`)
   const { hidden } = describe(subject.locked.model)
-  if (subject.questions.length * hidden * Float32Array.BYTES_PER_ELEMENT >= MAX_BUFFER_BYTES) {
+  if ((end - first) * hidden * Float32Array.BYTES_PER_ELEMENT >= MAX_BUFFER_BYTES) {
     throw new UserError('These activations come to more than 512 MiB. Export them from a study of fewer questions.')
   }
-  const rows = new Float32Array(subject.questions.length * hidden)
+  const rows = new Float32Array((end - first) * hidden)
   const tracker = await prepare(subject, layer, caller)
-  await visitActivations(subject, cell, layer, tracker, (row, activation) => rows.set(activation, row * hidden))
+  await visitActivations(subject, cell, layer, tracker, (row, activation) => {
+    if (row >= first && row < end) rows.set(activation, (row - first) * hidden)
+  })
   return rows
 }
 

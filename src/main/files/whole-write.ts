@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { isRunning } from './is-running'
 
-export type Chunks = Iterable<Uint8Array | string>
+export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array>
 
 const DRAFT = /^\.lockbench-(?:(\d+)\.)?[\da-f-]+\.tmp$/
 

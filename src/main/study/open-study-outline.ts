@@ -174,8 +174,8 @@ async function settle(
   }
   if (!stored) contrastPrompts(study.audit?.contrast ?? [], tokenizer, architecture.context)
   const files = stored ? [] : (study.transferFrom ?? [])
-  const imported = await blaming('transferFrom', () =>
-    files.flatMap((file) => directionsIn(resolvePath(file, folder), architecture, study.headline.layer)),
+  const imported = await blaming('transferFrom', async () =>
+    (await Promise.all(files.map((file) => directionsIn(resolvePath(file, folder), architecture)))).flat(),
   )
   return { study, task, questions, locked: withPrompter(locked), twin: twin ? withPrompter(twin) : null, imported }
 }

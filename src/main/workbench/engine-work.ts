@@ -25,7 +25,7 @@ import { trySetting } from '../experiments/try-setting'
 import { writeTexts } from '../experiments/write-texts'
 import { readQuestions } from '../questions/read'
 import { buildLock } from '../study/build-lock'
-import { activationSlices, tensorFile, type ActivationRows, type TensorRequest } from '../study/export-tensors'
+import { activationSlices, tensorFile, type ActivationRows, type TensorPart } from '../study/export-tensors'
 import { preflight } from '../study/preflight'
 import { previewLock } from '../study/preview-lock'
 import { readPrompts } from '../study/read-prompts'
@@ -76,8 +76,8 @@ export const work = {
   async activations(request: { layer: number; cell: string }, { models, caller, send }: WorkContext<ActivationRows>) {
     for (const slice of await activationSlices(models.current(), request, caller)) send(slice)
   },
-  async tensorFile(request: TensorRequest, { models, caller, send }: WorkContext<Uint8Array>) {
-    for (const chunk of await tensorFile(models.current(), request, caller)) send(chunk)
+  async tensorFile(part: TensorPart, { models, caller, send }: WorkContext<Uint8Array>) {
+    for (const chunk of await tensorFile(models.current(), part, caller)) send(chunk)
   },
 
   readPrompts: ({ run, question }: { run: Reopening; question: number }) => readPrompts(run, question),

@@ -1,4 +1,4 @@
-// Directions on their way between runs: as a safetensors file, or straight from another run on the same base.
+// Directions on their way between runs: as a file, or straight from another run on the same base.
 import { UserError } from '../../shared/errors'
 import { sourceOf, type Run } from '../../shared/run'
 import type { Imported } from '../../shared/steering-setting'
@@ -17,7 +17,7 @@ export async function readDirections(
 ): Promise<Imported[]> {
   const { run } = recordAt(context, at)
   checkLayer(layer, run.model.depth, 'layer')
-  if ('path' in from) return directionsIn(resolvePath(from.path, context.folder), run.model, layer)
+  if ('path' in from) return directionsIn(resolvePath(from.path, context.folder), run.model)
 
   const { name } = context.sessions.get(from.sessionId)
   if (baseOf(recordAt(context, from).run) !== baseOf(run)) {

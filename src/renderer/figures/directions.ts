@@ -1,6 +1,7 @@
 // The part of a setting that says which vector is used: what tells two apart, and the look of each.
 import {
   type BlindName,
+  importedKey,
   placementOf,
   settingKey,
   type Direction,
@@ -43,12 +44,14 @@ export function looksAmong(passes: SteeredResults): (setting: Setting) => Look {
 export function distinctImports(imports: Imported[]): Imported[] {
   const byVector = new Map<string, Imported>()
   const names = new Set<string>()
-  for (const { name, vector } of imports) {
-    if (byVector.has(vector.join())) continue
+  for (const imported of imports) {
+    const { name } = imported
+    const key = String(importedKey(imported))
+    if (byVector.has(key)) continue
     let free = name
     for (let count = 2; names.has(free); count++) free = `${name} (${count})`
     names.add(free)
-    byVector.set(vector.join(), { name: free, vector })
+    byVector.set(key, { ...imported, name: free })
   }
   return [...byVector.values()]
 }

@@ -61,7 +61,7 @@ export function AuditNumberFields({ form }: FormProps): ReactNode {
             rows={4}
           />
           {takesFiles && (
-            <FormText form={form} name="transferFrom" placeholder="Safetensors files, one on each line" rows={2} />
+            <FormText form={form} name="transferFrom" placeholder="Safetensors or GGUF, one file a line" rows={2} />
           )}
         </div>
       </MoreFields>

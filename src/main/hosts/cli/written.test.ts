@@ -61,7 +61,7 @@ test('a killed run resumes to the same texts', async () => {
 test('an export holds every text', async () => {
   const { status, stderr } = await lockbench(['export', at('run.json'), '--out', at('figures')])
   expect(status, stderr).toBe(0)
-  const rows = parse(readFileSync(at('figures/data/responses.csv')), { columns: true, bom: true })
+  const rows = parse(readFileSync(at('figures/data/answers.csv')), { columns: true, bom: true })
   const passes = [...Object.values(whole.run.cells), ...whole.run.steering]
   expect(rows.length).toBe(passes.length * whole.run.questions.length)
   expect(rows.map((row) => row.Response)).toEqual(expect.arrayContaining(whole.run.cells['twin/none'].responses))

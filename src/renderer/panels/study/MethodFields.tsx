@@ -53,7 +53,7 @@ function InterventionFields({ form }: FormProps): ReactNode {
             ))}
           </div>
         )}
-        <FormText form={form} name="transferFrom" placeholder="Safetensors files, one on each line" rows={2} />
+        <FormText form={form} name="transferFrom" placeholder="Safetensors or GGUF, one file a line" rows={2} />
       </div>
     </MoreFields>
   )

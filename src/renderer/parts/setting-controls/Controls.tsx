@@ -44,6 +44,7 @@ export function Controls({ own, passes, hasLaterTokens, setting, onChange }: Con
     ([other]) => other.role === role || cellOf(own.run, `${other.role}/none`),
   )
   const isFitted = action !== 'patch' && !['imported', 'contrast'].includes(sourceDirection(setting).direction)
+  const hasLayers = setting.direction === 'imported' && setting.imported.byLayer !== undefined
   const slide = { format: decimal, onRelease: () => onChange({}, true) }
   return (
     <>
@@ -73,7 +74,7 @@ export function Controls({ own, passes, hasLaterTokens, setting, onChange }: Con
         value={setting.layer}
         onChange={(layer) => onChange({ layer }, false)}
       />
-      {action !== 'patch' && (!hasPassword || layers > 1) && (
+      {action !== 'patch' && (!hasPassword || layers > 1 || hasLayers) && (
         <Slider
           label="Spread over"
           {...{ min: 1, max: own.run.model.depth, step: 1, ...slide }}
