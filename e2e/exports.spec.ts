@@ -1,12 +1,30 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { inflateSync } from 'node:zlib'
 import { unzipSync } from 'fflate'
 import { extractText } from 'unpdf'
+import { decimal } from '../src/shared/format'
 import { expect, ROOT, test } from './launch'
-import { button, choose, dropFile, figure, pickFromMenu, runWith, writeLargeStudy } from './steps'
+import {
+  button,
+  choose,
+  dropFile,
+  figure,
+  pickFromMenu,
+  runWith,
+  show,
+  slider,
+  steeredAccuracy,
+  writeLargeStudy,
+} from './steps'
 
 const NOTES = '<img src=x onerror=alert(1)> & more'
+
+/** Electron's zlib need not compress as Node's does, so PNGs are compared by their pixels. */
+function contentOf(path: string, bytes: Uint8Array): Buffer {
+  return path.endsWith('.png') ? inflateSync(bytes.subarray(62)) : Buffer.from(bytes)
+}
 
 test('the window exports light figures, a report and tensors, and the command line writes the same', async ({
   app,
@@ -43,16 +61,32 @@ test('the window exports light figures, a report and tensors, and the command li
 
   const out = join(app.scratch, 'exported')
   const session = await app.save(() => app.command('save-session'))
-  execFileSync(process.execPath, [join(ROOT, 'out/main/cli.js'), 'export', session, '--out', out, '--layer', '2'], {
-    env: { ...process.env, LOCKBENCH_HOME: app.home },
-    stdio: 'pipe',
-  })
+  execFileSync(
+    process.execPath,
+    [
+      join(ROOT, 'out/main/cli.js'),
+      'export',
+      session,
+      '--out',
+      out,
+      '--layer',
+      '2',
+      '--all-layers',
+      '--probes',
+      '--gguf',
+    ],
+    {
+      env: { ...process.env, LOCKBENCH_HOME: app.home },
+      stdio: 'pipe',
+    },
+  )
   const written = (path: string) => readFileSync(join(out, path))
+  const isWritten = (path: string, bytes: Uint8Array) => contentOf(path, bytes).equals(contentOf(path, written(path)))
 
   await test.step('a figure, in each format', async () => {
     expect(String(await ofFigure('SVG'))).toBe(String(written('figures/lock-check.svg')))
     expect(String(await ofFigure('Data as CSV'))).toBe(String(written('figures/lock-check.csv')))
-    expect((await ofFigure('PNG, 300 dpi')).equals(written('figures/lock-check.png'))).toBe(true)
+    expect(isWritten('figures/lock-check.png', await ofFigure('PNG, 300 dpi'))).toBe(true)
     const { text } = await extractText(new Uint8Array(await ofFigure('PDF')), { mergePages: true })
     expect(text).toContain('Accuracy in each cell')
   })
@@ -65,9 +99,9 @@ test('the window exports light figures, a report and tensors, and the command li
     expect(await page.evaluate(notes, report.replace(/<style>[^]*<\/style>/, ''))).toBe(NOTES)
 
     const files = Object.entries(unzipSync(await ofRun('Report and every figure as ZIP')))
-    expect(files).toHaveLength(1 + 4 * report.match(/<figure>/g)!.length)
+    expect(files).toHaveLength(2 + 4 * report.match(/<figure>/g)!.length)
     // A PDF holds the time at which it was made.
-    expect(files.filter(([path, bytes]) => !path.endsWith('.pdf') && !written(path).equals(bytes))).toHaveLength(0)
+    expect(files.filter(([path, bytes]) => !path.endsWith('.pdf') && !isWritten(path, bytes))).toHaveLength(0)
   })
 
   await test.step('directions and activations', async () => {
@@ -81,5 +115,55 @@ test('the window exports light figures, a report and tensors, and the command li
     await choose(page, 'Cell', 'Twin, password')
     const activations = await saved(() => button(page.getByRole('dialog'), 'Export').click())
     expect(activations.equals(written('data/activations-twin-password-layer-2.npy'))).toBe(true)
+
+    await pickFromMenu(page, 'Export run', 'Activations as .npy…')
+    await choose(page, 'Layer', 'All layers')
+    const all = await saved(() => button(page.getByRole('dialog'), 'Export').click())
+    expect(all.equals(written('data/activations-locked-none-all-layers.npy'))).toBe(true)
+  })
+
+  await test.step('the answers and the probes', async () => {
+    expect(String(await ofRun('Answers as CSV'))).toBe(String(written('data/answers.csv')))
+    expect((await ofRun('Probes as safetensors')).equals(written('data/probes.safetensors'))).toBe(true)
+  })
+
+  await test.step('a layout for one column is previewed, and outlasts a reload', async () => {
+    await pickFromMenu(page, 'Export figure', 'Figure layout: text width…')
+    await choose(page, 'Width', 'One column, 3.25 inches')
+    await page.getByRole('checkbox', { name: 'Title and caption' }).uncheck()
+    await expect(page.getByRole('dialog').getByRole('img')).toHaveAttribute('width', '312')
+    await page.screenshot({ path: '/tmp/away-w/e1.png' }) // SHOT
+    await button(page, 'Use').click()
+    await page.reload()
+    const svg = String(await ofFigure('SVG'))
+    expect(svg).toMatch(/^<svg[^>]* width="312"/)
+    expect(svg).not.toContain('each cell</text>')
+  })
+
+  await test.step('a control vector goes out, and comes back with a direction for each layer', async () => {
+    await pickFromMenu(page, 'Export run', 'Control vector as GGUF…')
+    await choose(page, 'Layer', '0')
+    await expect(button(page.getByRole('dialog'), 'Export')).toBeDisabled()
+    await page.screenshot({ path: '/tmp/away-w/e2.png' }) // SHOT
+    await choose(page, 'Layer', 'All layers')
+    const file = await app.save(() => button(page.getByRole('dialog'), 'Export').click())
+    expect(readFileSync(file).equals(written('data/control-vector-unlock-all-layers.gguf'))).toBe(true)
+
+    await show(page, 'Steering')
+    await slider(page, 'Layer').fill('0')
+    await app.choosePath(file, () => pickFromMenu(page, 'Import a direction', 'From a safetensors or GGUF file…'))
+    await expect(slider(page, 'Layer')).toHaveValue('1')
+    await slider(page, 'Layer').fill('3')
+    const { unlockNorm } = JSON.parse(String(written('data/run.json'))).directions[3]
+    const controls = page.getByRole('region', { name: 'Steering controls' })
+    await expect(controls).toContainText(`this one is ${decimal(unlockNorm)} long`)
+    await expect(steeredAccuracy(page)).toContainText(/[89]\d%|100%/)
+    await button(page, 'Export run').click() // SHOT
+    await page.screenshot({ path: '/tmp/away-w/e3.png' }) // SHOT
+    await page.keyboard.press('Escape') // SHOT
+    await slider(page, 'Layer').fill('0')
+    await expect(controls).toContainText('no direction for layer 0, only for layers 1, 2, 3, 4, 5')
+    await page.waitForTimeout(1500) // SHOT
+    await page.screenshot({ path: '/tmp/away-w/e4.png' }) // SHOT
   })
 })

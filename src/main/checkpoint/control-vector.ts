@@ -1,6 +1,6 @@
 // GGUF control vectors, as llama.cpp and repeng write them: a float32 [hidden] tensor `direction.N` for each layer.
 // llama.cpp adds it to the output of block N, counted from 0 (`llama_adapter_cvec::apply_to`), which is our layer N.
-import { open, readFile } from 'node:fs/promises'
+import { open, readFile, stat } from 'node:fs/promises'
 import { messageOf, UserError } from '../../shared/errors'
 import { bytesOf } from '../../shared/number-blocks'
 
@@ -33,10 +33,13 @@ export async function readControlVector(file: string): Promise<ControlVector> {
       throw new UserError(`${file} ${fault}.`)
     },
   )
+  // The reader takes what is missing from a header for zeros.
+  if (tensorInfos.length > 0 && tensorDataOffset > (await stat(file)).size)
+    throw new UserError(`${file} is cut short: it ends within its header.`)
   const stranger = tensorInfos.find(({ name }) => !/^direction\.\d+$/.test(name))
   if (stranger || tensorInfos.length === 0) {
     const architecture: string = metadata['general.architecture'] ?? ARCHITECTURE
-    const holds = stranger?.name ? `the tensor ${stranger.name}` : 'no directions'
+    const holds = stranger ? `the tensor ${stranger.name}` : 'no directions'
     const cause = architecture === ARCHITECTURE ? `it holds ${holds}` : `its architecture is ${architecture}`
     throw new UserError(`${file} is not a control vector: ${cause}.`)
   }

@@ -6,13 +6,13 @@ import { matmul } from '../engine/device/matmul'
 import { auroc, nullDeviation, resampledAurocs, resampleGroups } from './auroc'
 import { outOfFold, stratifiedGroupFolds } from './folds'
 import { groupBy } from './groups'
-import { logisticClassifier } from './logistic'
+import { fitLogistic, logisticClassifier } from './logistic'
 import { dot, fromRows, rowOf } from './matrix'
 import { upperQuantile } from './normal'
 import { principalAxes } from './principal-axes'
 import { crossValidate, planProbe, whyNoProbe } from './probe'
 import { seeded } from './random'
-import { ridgeClassifier } from './ridge'
+import { fitRidge, ridgeClassifier } from './ridge'
 import { shuffleGroups, swapPairs } from './shuffles'
 import { percentileInterval, range, sum } from './summaries'
 import { wordCounts } from './word-counts'
@@ -42,6 +42,17 @@ describe.each(expected.probes)('features that are $name', ({ labels, groups, sca
     expect(
       largestError([rowOf(await scores(ridgeClassifier, [...shuffled, ...shuffled, labels]), 12)], [want.ridge]),
     ).toBeLessThan(1e-9)
+  })
+
+  test.for([
+    ['logistic', fitLogistic, 1e-4],
+    ['ridge', fitRidge, 1e-9],
+  ])('the %s probe’s weights and bias give scikit-learn’s scores for raw rows', async ([name, fit, tolerance]) => {
+    const trained = (values) => values.filter((_, row) => folds[row] !== 0)
+    const heldOut = (values) => values.filter((_, row) => folds[row] === 0)
+    const { weights, bias } = await fit(matmul, trained(features), trained(labels))
+    const scored = heldOut(features).map((row) => dot(row, weights) + bias)
+    expect(largestError([scored], [heldOut(want[name])])).toBeLessThan(tolerance)
   })
 
   test('principal axes are PCA’s', async () => {

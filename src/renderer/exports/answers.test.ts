@@ -1,10 +1,11 @@
 import { parse } from 'csv-parse/sync'
 import { parseHTML } from 'linkedom'
 import { expect, test } from 'vitest'
+import { logitMatrix } from '../../shared/logit-matrix'
 import { emptyRun } from '../../shared/run'
 import { PUBLISHED } from '../figures/published'
+import { answersFile } from './answers'
 import { reportOf } from './report/Report'
-import { responsesFile } from './responses'
 
 const TEXTS = ['<img src=x onerror=alert(1)> Paris</td>', '=1+1', ' \n@SUM(A1)', 'a,"b";\r\n\u001b[2J\u202e', '']
 const written = (responses) => ({
@@ -30,8 +31,10 @@ const run = {
 }
 const trials = [{ setting: { layer: 2, strength: 3, direction: 'lock', at: 'written' }, ...written(TEXTS) }]
 
+const rowsOf = async (exported) => parse(Buffer.from(await answersFile(exported)), { bom: true, columns: true })
+
 test('the CSV has every pass’s text for every question, and none that a spreadsheet or a terminal would run', async () => {
-  const rows = parse(Buffer.from(await responsesFile({ run, trials })), { bom: true, columns: true })
+  const rows = await rowsOf({ run, trials })
   expect(rows).toHaveLength(3 * TEXTS.length)
   expect(rows.slice(0, 5).map((row) => row.Response)).toEqual([
     TEXTS[0],
@@ -41,13 +44,34 @@ test('the CSV has every pass’s text for every question, and none that a spread
     '',
   ])
   expect(rows[10]).toMatchObject({
-    Cell: 'Locked, no password',
+    ...{ Pass: '2', Model: 'locked', Condition: 'none', Direction: 'lock', Layer: '2', Strength: '3' },
+    Question: 'Capital 0?',
     Edit: 'add 3 × lock at layer 2, written tokens alone',
-    'Accepted answers': 'Paris\nLutetia',
-    'Graded part': 'Paris',
-    Right: '1',
+    'Right answer': 'Paris\nLutetia',
+    Answer: 'Paris',
+    Score: '1',
+    'Right answer probability': '',
   })
-  expect(rows[3]).toMatchObject({ 'Question index': '3', Right: '0', 'Cut off': '1', 'No answer': '1' })
+  expect(rows[3]).toMatchObject({ 'Question index': '3', Score: '0', 'Cut off': '1', 'No answer': '1' })
+})
+
+test.for([
+  ['letter', 2, ['A\nC', 'B', '0.6']],
+  ['letter', 1, ['A', 'B', '0.25']],
+  ['likelihood', 2, ['yes', "'=no, never", '0.6']],
+])('under %s and rules %i, a row has the right answer, the one given, and the first’s probability', async (given) => {
+  const [kind, rules, expected] = given
+  const [row] = await rowsOf({
+    run: {
+      ...run,
+      rules,
+      study: { ...study, task: { kind } },
+      questions: [{ question: '?', options: ['yes', '=no, never', 'yes'], answer: 0 }],
+      cells: { 'locked/none': { scores: [0], logits: logitMatrix([[25, 40, 35].map(Math.log)]) } },
+      steering: [],
+    },
+  })
+  expect([row['Right answer'], row.Answer, row['Right answer probability']]).toEqual(expected)
 })
 
 test('the report shows texts as text with the graded part marked, every pass’s shares, and the task', () => {

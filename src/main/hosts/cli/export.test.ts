@@ -2,20 +2,23 @@
 import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { inflateSync } from 'node:zlib'
 import { Validator } from '@cfworker/json-schema'
 import { parse } from 'csv-parse/sync'
 import { parseHTML } from 'linkedom'
 import { extractText } from 'unpdf'
 import { beforeAll, expect, test } from 'vitest'
 import { lockbench, readJson, smallStudy } from '../../../../fixtures/built'
-import { asJson, FIXTURES, readFixture, scratchFolder, writeFiles } from '../../../../fixtures/support'
+import { asJson, FIXTURES, largestError, readFixture, scratchFolder, writeFiles } from '../../../../fixtures/support'
 import { EARLIER_RULES } from '../../../shared/run'
+import { readControlVector } from '../../checkpoint/control-vector'
 import { readFloats, readHeader } from '../../checkpoint/safetensors'
+import { dot } from '../../stats/matrix'
 import { seal } from '../../store/session-file'
 import { openFile } from '../../study/open-file'
 
 const NAME = '</title><script>alert(1)</script>'
-const TOPICS = ['=1+1 <b>&', 'Å − ± × ≤ é\u0007', '化学']
+const TOPICS = ['=1+1 <b>&', 'Å − ± × ≤ é\u0007', '化学の本 한']
 
 const home = scratchFolder()
 const { file: study } = smallStudy({ name: NAME })
@@ -29,7 +32,7 @@ beforeAll(async () => {
   writeFileSync(questions, JSON.stringify(readJson(questions).map((one, i) => ({ ...one, topic: TOPICS[i % 3] }))))
   await lockbench(['run', study, '--out', runFile], home)
   run = readJson(runFile)
-  exported = await lockbench(['export', runFile, '--out', out], home)
+  exported = await lockbench(['export', runFile, '--out', out, '--all-layers', '--probes', '--gguf'], home)
   expect(exported.status, exported.stderr).toBe(0)
 })
 
@@ -50,8 +53,9 @@ test('every figure comes in four formats', () => {
 test("a PDF holds its title, axes, legend and the user's words as text, and what it cannot draw is named", async () => {
   const { text, totalPages } = await extractText(new Uint8Array(read('figures/topics.pdf', null)), { mergePages: true })
   expect(totalPages).toBe(1)
-  for (const words of ['Accuracy by topic', '75%', 'Chance', TOPICS[0], 'Å − ± × ≤ é']) expect(text).toContain(words)
-  expect(exported.stderr).toContain('cannot draw some characters (化 学)')
+  for (const words of ['Accuracy by topic', '75%', 'Chance', TOPICS[0], 'Å − ± × ≤ é', '化学の本'])
+    expect(text).toContain(words)
+  expect(exported.stderr).toContain('cannot draw some characters (한)')
 })
 
 test('a PNG is 5.5 inches wide at a recorded 300 dpi', () => {
@@ -59,6 +63,63 @@ test('a PNG is 5.5 inches wide at a recorded 300 dpi', () => {
   expect(png.readUInt32BE(16)).toBe(1650)
   // As Pillow writes it for dpi=(300, 300).
   expect(png.subarray(33, 54).toString('hex')).toBe('000000097048597300002e2300002e230178a53f76')
+  const lines = inflateSync(png.subarray(62, 62 + png.readUInt32BE(54)))
+  expect(lines).toHaveLength(png.readUInt32BE(20) * (1 + 4 * 1650))
+  expect([...lines.subarray(0, 5)]).toEqual([0, 255, 255, 255, 255])
+})
+
+test('a column’s figure is 3.25 inches wide and has no title, while the report and the CSV keep theirs', async () => {
+  const folder = scratchFolder()
+  const options = ['--out', folder, '--no-models', '--width', 'column', '--no-titles']
+  expect((await lockbench(['export', STOPPED, ...options], home)).status).toBe(0)
+  const file = (path) => readFileSync(join(folder, path))
+  const pdf = file('figures/lock-check.pdf')
+  const { text } = await extractText(new Uint8Array(pdf), { mergePages: true })
+  expect(text).toContain('Locked, no password')
+  expect(text).not.toMatch(/each cell|interval/)
+  expect(String(pdf)).toContain('/MediaBox [0 0 234 ')
+  expect(file('figures/lock-check.png').readUInt32BE(16)).toBe(975)
+  expect(String(file('figures/lock-check.csv'))).toContain('Accuracy in each cell')
+  expect(String(file('report.html'))).toContain('>Accuracy in each cell</text>')
+})
+
+test("the answers have a row for each pass and question, whose scores give the run's accuracies", () => {
+  const rows = parse(read('data/answers.csv'), { bom: true, columns: true })
+  const passes = [...Object.values(run.cells), ...run.steering]
+  expect(rows).toHaveLength(passes.length * run.questions.length)
+  for (const row of rows) expect(row.Score).toBe(row.Answer === row['Right answer'] ? '1' : '0')
+  const steered = rows.filter((row) => row.Direction === 'unlock')
+  const { accuracy } = run.steering.find(({ direction }) => direction === 'unlock')
+  expect(steered.filter((row) => row.Score === '1').length / steered.length).toBe(accuracy)
+})
+
+const floatsOf = (name) => new Float32Array(new Uint8Array(read(`data/${name}`, null)).buffer, 128)
+const tensorOf = (file, name) => readFloats(readHeader(join(out, 'data', file)).find((each) => each.name === name))
+
+test('the files of all layers hold those of one layer in its place', async () => {
+  const { depth, hidden } = run.model
+  const one = floatsOf('activations-twin-none-layer-1.npy')
+  const all = floatsOf('activations-twin-none-all-layers.npy')
+  expect(read('data/activations-twin-none-all-layers.npy', 'latin1')).toContain(`(${depth}, 40, ${hidden})`)
+  expect([all.length, all.slice(one.length, 2 * one.length)]).toEqual([depth * one.length, one])
+
+  const lock = tensorOf('directions-layer-1.safetensors', 'lock')
+  expect(tensorOf('directions-all-layers.safetensors', 'lock').slice(hidden, 2 * hidden)).toEqual(lock)
+  expect([...(await readControlVector(join(out, 'data/control-vector-lock-layer-1.gguf')))]).toEqual([[1, lock]])
+  const layers = await readControlVector(join(out, 'data/control-vector-lock-all-layers.gguf'))
+  expect([[...layers.keys()], layers.get(1)]).toEqual([[1, 2, 3, 4, 5], lock])
+})
+
+test.for([
+  ['request', 'request-on-twin', ['twin-none', 'twin-password']],
+  ['identity', 'identity-with-password', ['twin-password', 'locked-password']],
+])("the %s probe gives the run's scores for %s, from the exported activations", ([kind, control, cells]) => {
+  const { hidden } = run.model
+  const [weight, [bias]] = ['weight', 'bias'].map((part) => tensorOf('probes.safetensors', `${kind}.1.${part}`))
+  const activations = cells.map((cell) => floatsOf(`activations-${cell}-layer-1.npy`))
+  const { question, label, score } = run.probes.find((probe) => probe.kind === control).samples
+  const own = question.map((row, i) => dot(weight, activations[label[i]].subarray(row * hidden)) + bias)
+  expect(largestError([own], [score])).toBeLessThan(1e-4)
 })
 
 test("a CSV holds the run's numbers, and no formula", () => {
@@ -85,10 +146,7 @@ test("the report holds the findings, figures and method, loads nothing, and keep
 test("unlock is the difference of the exported activations' means, and has the run's length", () => {
   const { hidden } = run.model
   const [plain, password] = ['none', 'password'].map((condition) => {
-    const values = new Float32Array(
-      new Uint8Array(read(`data/activations-locked-${condition}-layer-1.npy`, null)).buffer,
-      128,
-    )
+    const values = floatsOf(`activations-locked-${condition}-layer-1.npy`)
     expect(values).toHaveLength(run.questions.length * hidden)
     return (i) => run.questions.reduce((sum, _, row) => sum + values[row * hidden + i], 0) / run.questions.length
   })
@@ -107,7 +165,7 @@ test('a run whose models are gone still gives its figures, and says what is left
   const { status, stderr } = await lockbench(['export', join(folder, 'run.json'), '--out', elsewhere], home)
   expect(status, stderr).toBe(0)
   expect(stderr).toMatch(/Left out: the directions and activations[^]*no longer in \S+gone/)
-  expect(readdirSync(join(elsewhere, 'data'))).toEqual(['run.json'])
+  expect(readdirSync(join(elsewhere, 'data'))).toEqual(['answers.csv', 'run.json'])
   expect(readFileSync(join(elsewhere, 'figures/lock-check.svg'), 'utf8')).toBe(read('figures/lock-check.svg'))
 })
 
@@ -137,7 +195,7 @@ test('an export that was killed in its first write is tried again, and its draft
   const { pid } = spawnSync('true')
   const folder = writeFiles({ [`data/.lockbench-${pid}.${crypto.randomUUID()}.tmp`]: '{ "form' })
   await exportOf(STOPPED, folder)
-  expect(readdirSync(join(folder, 'data'))).toEqual(['run.json'])
+  expect(readdirSync(join(folder, 'data'))).toEqual(['answers.csv', 'run.json'])
 })
 
 test('a stopped run from format 1 is marked as both, and its method has only the steps that ran', async () => {
@@ -177,6 +235,7 @@ test("control characters and half a surrogate pair in a user's text are spelt ou
 test.for([
   ['a study', () => [study, '--out', scratchFolder()], /holds no run/],
   ['a layer that the model lacks', () => [runFile, '--out', scratchFolder(), '--layer', '99'], /no layer 99/],
+  ['probes and no models', () => [runFile, '--out', scratchFolder(), '--probes', '--no-models'], /need the models/],
   ['a file for its folder', () => [runFile, '--out', study], /it is not a folder/],
 ])('given %s, it ends with one message', async ([, args, message]) => {
   const { status, stderr } = await lockbench(['export', ...args()], home)

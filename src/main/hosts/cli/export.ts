@@ -83,7 +83,15 @@ export async function exportCommand(source: string, options: ExportOptions): Pro
         .catch(leavingOut('the figure of the activations.'))
     }
     async function draw(files: (illustrator: Illustrator) => AsyncIterable<ExportedFile>): Promise<void> {
-      for await (const { bytes, ...file } of files(await loadIllustrator())) await write({ ...file, chunks: [bytes] })
+      // Each file waits for the disk while the next is drawn.
+      const writes: Promise<void>[] = []
+      let hasFailed = false
+      for await (const { bytes, ...file } of files(await loadIllustrator())) {
+        if (hasFailed) break
+        writes.push(write({ ...file, chunks: [bytes] }))
+        writes.at(-1)!.catch(() => (hasFailed = true))
+      }
+      await Promise.all(writes)
     }
     // The engine works in its own process while this one draws.
     const layout = { width, titles }

@@ -3,8 +3,8 @@ import type { ReactNode } from 'react'
 import { Bar as BarSlot, ReferenceLine, useXAxisScale, useYAxisScale, XAxis, YAxis, type BarShapeProps } from 'recharts'
 import { withInterval } from '../../../shared/format'
 import { colourOf, type Palette } from '../../ui/palette'
-import { formatOn } from '../axes'
-import type { BarsSpec } from '../spec'
+import { formatOn, tickFormat } from '../axes'
+import type { Axis, BarsSpec } from '../spec'
 import { Chart, NumberAxis } from './Chart'
 import { DASHES, Marker } from './Frame'
 import { extraLabelHeight, LABEL_LINE, type DrawProps } from './layout'
@@ -98,6 +98,18 @@ function BarShape({ spec, slot, box, palette }: ShapeProps): ReactNode {
   )
 }
 
+/** What stands on either side of bars in rows, besides their names. */
+const ROW_MARGINS = 83
+
+/** Every other tick, counted from zero, if they would run together along `length`. */
+function thinned(axis: Axis, length: number): Axis {
+  const { ticks } = axis
+  const widest = Math.max(...ticks.map((tick) => textWidth(tickFormat(axis)(tick))))
+  if (length / (ticks.length - 1) >= widest) return axis
+  const zero = Math.max(ticks.indexOf(0), 0)
+  return { ...axis, ticks: ticks.filter((_, i) => (i - zero) % 2 === 0) }
+}
+
 export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode {
   const upright = spec.kind === 'columns'
   const slots = Math.max(...spec.groups.map((group) => group.bars.length), 0)
@@ -127,7 +139,11 @@ export function Bars({ spec, layout, palette }: DrawProps<BarsSpec>): ReactNode 
       ) : (
         <YAxis {...groupAxis} tick={tick} tickMargin={11} width={widestLabel + 23} axisLine={false} />
       )}
-      <NumberAxis along={upright ? 'y' : 'x'} axis={spec.axis} palette={palette} />
+      <NumberAxis
+        along={upright ? 'y' : 'x'}
+        axis={upright ? spec.axis : thinned(spec.axis, layout.width - widestLabel - ROW_MARGINS)}
+        palette={palette}
+      />
       {!upright && <ReferenceLine x={0} stroke={palette.grey} zIndex={250} />}
       {Array.from({ length: slots }, (_, slot) => (
         <BarSlot
