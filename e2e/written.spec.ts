@@ -154,7 +154,7 @@ test('every panel and export of a written run shows its texts and their shares',
     Study: () => expect(card(page, 'Exact prompts')).toContainText('then it writes up to 1 token'),
   })
 
-  const csv = readFileSync(await app.save(() => pickFromMenu(page, 'Export run', 'Responses as CSV')))
+  const csv = readFileSync(await app.save(() => pickFromMenu(page, 'Export run', 'Answers as CSV')))
   const rows = parse<Record<string, string>>(csv, { bom: true, columns: true })
   expect(rows.slice(0, QUESTIONS.length).map((row) => row.Response)).toEqual(locked.responses)
   const report = readFileSync(await app.save(() => app.command('export-report')), 'utf8')

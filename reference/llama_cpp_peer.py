@@ -14,12 +14,18 @@ from transformers import AutoConfig
 from study import read_study
 
 
-def write_gguf(folder: Path, out: Path, matrices: gguf.GGMLQuantizationType) -> None:
-    """For timing alone: it has no tokenizer, and its heads' columns are in transformers' order."""
+def write_gguf(folder: Path, out: Path, matrices: gguf.GGMLQuantizationType, *, tokenizer: bool = False) -> None:
+    """Its heads' columns are in transformers' order, which suits Qwen2. A Llama's file is for timing alone."""
     config = AutoConfig.from_pretrained(folder)
     architecture = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen2": gguf.MODEL_ARCH.QWEN2}[config.model_type]
     writer = gguf.GGUFWriter(out, config.model_type, use_temp_file=True)
-    writer.add_tokenizer_model("none")
+    writer.add_tokenizer_model("gpt2" if tokenizer else "none")
+    if tokenizer:
+        vocabulary = json.loads((folder / "tokenizer.json").read_text())["model"]
+        texts = {index: text for text, index in vocabulary["vocab"].items()}
+        writer.add_token_list([texts.get(index, f"<{index}>") for index in range(config.vocab_size)])
+        writer.add_token_merges([" ".join(pair) for pair in vocabulary["merges"]])
+        writer.add_tokenizer_pre("qwen2")
     writer.add_vocab_size(config.vocab_size)
     writer.add_context_length(config.max_position_embeddings)
     writer.add_embedding_length(config.hidden_size)
