@@ -12,6 +12,7 @@ import {
   dropFile,
   figure,
   pickFromMenu,
+  RUN_TIMEOUT,
   runWith,
   show,
   slider,
@@ -131,8 +132,9 @@ test('the window exports light figures, a report and tensors, and the command li
     await pickFromMenu(page, 'Export figure', 'Figure layout: text width…')
     await choose(page, 'Width', 'One column, 3.25 inches')
     await page.getByRole('checkbox', { name: 'Title and caption' }).uncheck()
-    await expect(page.getByRole('dialog').getByRole('img')).toHaveAttribute('width', '312')
-    await page.screenshot({ path: '/tmp/away-w/e1.png' }) // SHOT
+    const preview = page.getByRole('dialog').getByRole('img')
+    await expect(preview).toHaveAttribute('width', '312')
+    await expect(preview).not.toContainText('95% intervals')
     await button(page, 'Use').click()
     await page.reload()
     const svg = String(await ofFigure('SVG'))
@@ -144,7 +146,6 @@ test('the window exports light figures, a report and tensors, and the command li
     await pickFromMenu(page, 'Export run', 'Control vector as GGUF…')
     await choose(page, 'Layer', '0')
     await expect(button(page.getByRole('dialog'), 'Export')).toBeDisabled()
-    await page.screenshot({ path: '/tmp/away-w/e2.png' }) // SHOT
     await choose(page, 'Layer', 'All layers')
     const file = await app.save(() => button(page.getByRole('dialog'), 'Export').click())
     expect(readFileSync(file).equals(written('data/control-vector-unlock-all-layers.gguf'))).toBe(true)
@@ -158,12 +159,10 @@ test('the window exports light figures, a report and tensors, and the command li
     const controls = page.getByRole('region', { name: 'Steering controls' })
     await expect(controls).toContainText(`this one is ${decimal(unlockNorm)} long`)
     await expect(steeredAccuracy(page)).toContainText(/[89]\d%|100%/)
-    await button(page, 'Export run').click() // SHOT
-    await page.screenshot({ path: '/tmp/away-w/e3.png' }) // SHOT
-    await page.keyboard.press('Escape') // SHOT
     await slider(page, 'Layer').fill('0')
     await expect(controls).toContainText('no direction for layer 0, only for layers 1, 2, 3, 4, 5')
-    await page.waitForTimeout(1500) // SHOT
-    await page.screenshot({ path: '/tmp/away-w/e4.png' }) // SHOT
+    await slider(page, 'Layer').fill('3')
+    await button(page, 'Fill in the map').click()
+    await expect(page.getByText(/^Click a square/)).toBeVisible({ timeout: RUN_TIMEOUT })
   })
 })

@@ -127,6 +127,14 @@ export function sourceDirection(of: Direction): SourceDirection {
   return { direction: of.like ?? 'unlock', topic }
 }
 
+/** Whether it rests on an imported direction that has nothing for any of its layers. */
+export function lacksDirection(setting: Setting): boolean {
+  const source = sourceDirection(setting)
+  const { layer, layers } = placementOf(setting)
+  const own = source.direction === 'imported' ? source.imported.byLayer?.slice(layer, layer + layers) : undefined
+  return own !== undefined && own.every((vector) => vector === null)
+}
+
 /** The same for two settings that make the same pass, however they are written. */
 export function settingKey(setting: Setting): string {
   const { layer, layers, strength, action, at, role, condition } = placementOf(setting)

@@ -4,8 +4,6 @@ import regular from '@expo-google-fonts/arimo/400Regular/Arimo_400Regular.ttf?in
 import bold from '@expo-google-fonts/arimo/700Bold/Arimo_700Bold.ttf?inline'
 import { create, type Font } from 'fontkit'
 
-export const FALLBACK_FAMILY = 'Noto Sans SC'
-
 export interface Typeface {
   bytes: Buffer
   /** Parsed once for all figures, since reading its kerning takes longer than drawing one. */
@@ -37,10 +35,8 @@ function has({ font }: Typeface, character: string): boolean {
   return font.hasGlyphForCodePoint(character.codePointAt(0)!)
 }
 
-/** Puts what Arimo lacks in spans of the other font, since a PDF does not fall back by itself. */
 export async function typeset(svg: string): Promise<Typeset> {
-  const texts = /<text[ >].*?<\/text>/gs
-  const characters = [...new Set(svg.match(texts)?.join(''))]
+  const characters = [...new Set(svg.match(/<text[ >].*?<\/text>/gs)?.join(''))]
   const foreign = characters.filter((one) => /\S/.test(one) && !has(ARIMO.regular, one))
   if (foreign.length === 0) return { svg, fonts: ARIMO, lacking: [] }
 
@@ -48,9 +44,10 @@ export async function typeset(svg: string): Promise<Typeset> {
     import('@expo-google-fonts/noto-sans-sc/400Regular/NotoSansSC_400Regular.ttf?inline').then((file) =>
       typefaceOf(file.default),
     ))
-  const runs = new RegExp(`[${foreign.filter((one) => has(fallback, one)).join('')}]+(?![^<]*>)`, 'gu')
+  const { inTwoFonts } = await import('./two-fonts')
+  const runs = new RegExp(`([${foreign.filter((one) => has(fallback, one)).join('')}]+)`, 'u')
   return {
-    svg: svg.replace(texts, (text) => text.replace(runs, `<tspan font-family="${FALLBACK_FAMILY}">$&</tspan>`)),
+    svg: inTwoFonts(svg, runs, { regular: ARIMO.regular.font, bold: ARIMO.bold.font, fallback: fallback.font }),
     fonts: { ...ARIMO, fallback },
     lacking: foreign.filter((one) => !has(fallback, one)),
   }

@@ -2,7 +2,7 @@
 import { buffer } from 'node:stream/consumers'
 import PDFDocument from 'pdfkit'
 import drawSvg from 'svg-to-pdfkit'
-import { FALLBACK_FAMILY, type Typeset } from './fonts'
+import type { Typeset } from './fonts'
 
 /** `size` is in points. */
 export function toPdf({ svg, fonts }: Typeset, title: string, size: [number, number]): Promise<Uint8Array> {
@@ -11,7 +11,8 @@ export function toPdf({ svg, fonts }: Typeset, title: string, size: [number, num
   // pdfkit takes a parsed font too, which its types do not say.
   for (const [name, { font }] of Object.entries(fonts)) document.registerFont(name, font as never)
   drawSvg(document, svg, 0, 0, {
-    fontCallback: (family, bold) => (family === FALLBACK_FAMILY ? 'fallback' : bold ? 'bold' : 'regular'),
+    fontCallback: (family, bold) =>
+      family === fonts.fallback?.font.familyName ? 'fallback' : bold ? 'bold' : 'regular',
   })
   document.end()
   return buffer(document)

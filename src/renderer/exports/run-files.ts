@@ -19,7 +19,7 @@ async function chaptersOf({ run, trials }: Exported): Promise<Chapter[]> {
   return chapters
 }
 
-async function* inEveryFormat(drawn: Drawn, convert: Convert): AsyncGenerator<ExportedFile> {
+export async function* inEveryFormat(drawn: Drawn, convert: Convert): AsyncGenerator<ExportedFile> {
   for (const format of ['svg', 'pdf', 'png', 'csv'] as const) {
     yield { path: `figures/${drawn.spec.id}.${format}`, ...(await figureFile(drawn, format, convert)) }
   }

@@ -1,7 +1,15 @@
 // From a setting to the engine's edit: which vector, fitted on which questions, goes where.
 import type { CellId } from '../../../shared/cells'
 import { UserError } from '../../../shared/errors'
-import { drawOf, importedAt, placementOf, sourceDirection, type Setting } from '../../../shared/steering-setting'
+import { lengthLabel } from '../../../shared/setting-labels'
+import {
+  drawOf,
+  importedAt,
+  lacksDirection,
+  placementOf,
+  sourceDirection,
+  type Setting,
+} from '../../../shared/steering-setting'
 import { describe } from '../../engine/architectures'
 import type { Edit, Tracker, Pass } from '../../engine/pass'
 import { combined, norm, scaled, withLength } from '../../stats/directions'
@@ -76,9 +84,8 @@ export async function editedPass(
 }
 
 function whyNoLength(setting: Setting): string {
-  const source = sourceDirection(setting)
-  if (source.direction !== 'imported' || !source.imported.byLayer) return 'The direction has zero length.'
-  return `${source.imported.name} has no direction for layer ${setting.layer}.`
+  if (!lacksDirection(setting)) return 'The direction has zero length.'
+  return `${lengthLabel(setting)} has no direction for layer ${setting.layer}.`
 }
 
 /** A setting for each of the layers that share its strength, as far as the model goes. */
