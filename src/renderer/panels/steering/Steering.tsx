@@ -1,7 +1,7 @@
 // Steering: each setting of the controls is a real pass. Below it, the study's own tests.
 import { useMemo, useState, type ReactNode } from 'react'
 import { editLabel } from '../../../shared/setting-labels'
-import { randomControlOf, settingKey, type Setting } from '../../../shared/steering-setting'
+import { lacksDirection, randomControlOf, settingKey, type Setting } from '../../../shared/steering-setting'
 import { answersOf, cellOf, steeredAnswers } from '../../figures/cells'
 import { looksAmong } from '../../figures/directions'
 import type { Picked } from '../../figures/draw/layout'
@@ -79,7 +79,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
   const { layers, strengths } = heatGrid(results, depth)
   const untried = layers
     .flatMap((layer) => strengths.map((strength) => ({ ...setting, layer, strength })))
-    .filter((square) => !passes.has(settingKey(square)))
+    .filter((square) => !passes.has(settingKey(square)) && !lacksDirection(square))
   const pickOn = (along: 'layer' | 'strength') => (point: Picked) => steerWith(settingAt(passes, drawn, along, point))
   const byLayer = <FigureCard spec={layersFigure(shown, drawn)} onPick={pickOn('layer')} height={340} />
   const byStrength = strengthFigure(shown, drawn)
