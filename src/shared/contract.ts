@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { CommandId } from './commands'
 import { comparedSchema, type Comparison } from './comparison'
-import { drawingSchema, type Picture } from './exports'
+import { drawingSchema, tensorRequestSchema, type Picture } from './exports'
 import { adapterRangeSchema, headSchema, type AdapterOff, type Attention } from './locate'
 import type { Preflight, Problem } from './preflight'
 import type { Progress } from './progress'
@@ -30,12 +30,11 @@ const ofRun = ofSession.extend({ runId: idSchema })
 const windowStateKey = z.string().regex(/^[\w-]{1,100}$/)
 
 /** What can be saved as a file. */
-const contentSchema = z.discriminatedUnion('kind', [
+const contentSchema = z.union([
   z.object({ kind: z.literal('bytes'), bytes }),
   ofSession.extend({ kind: z.literal('session') }),
   ofRun.extend({ kind: z.literal('run') }), // JSON
-  ofRun.extend({ kind: z.literal('directions'), layer }), // safetensors
-  ofRun.extend({ kind: z.literal('activations'), layer, cell: z.string() }), // .npy
+  ofRun.and(tensorRequestSchema),
 ])
 export type Content = z.infer<typeof contentSchema>
 

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { ANY_OWNER, isHeld, OWNER } from './owner'
 
-export type Chunks = Iterable<Uint8Array | string>
+export type Chunks = Iterable<Uint8Array | string> | AsyncIterable<Uint8Array>
 
 const DRAFT = new RegExp(String.raw`^\.lockbench-(?:(${ANY_OWNER})\.)?[\da-f-]+\.tmp$`)
 
