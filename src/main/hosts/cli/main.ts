@@ -69,6 +69,8 @@ program
   .description('compare runs over their seeds, in figures, tables and a report')
   .argument('<runs...>', "run files, session files, or a sweep's folder")
   .requiredOption('--out <folder>', 'made if it does not exist; an earlier comparison in it is replaced')
+  .addOption(new Option('--width <width>', 'of the figures: 5.5 or 3.25 inches').choices(['text', 'column']))
+  .option('--no-titles', "leave out the figures' titles and captions")
   .action(async (runs, options) => (await import('./compare')).compareCommand(runs, options))
 
 engineCommand('check')
