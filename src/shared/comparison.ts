@@ -2,7 +2,7 @@
 import { z } from 'zod'
 import type { AuditMethod, AuditVerdict } from './audit'
 import type { Condition, Role } from './cells'
-import type { Convert, ExportedFile } from './exports'
+import type { Convert, ExportedFile, FigureLayout } from './exports'
 import type { Finding, Interval, ProbeKind } from './run'
 import { idSchema } from './session'
 import type { DirectionName, ResolvedStudy } from './study'
@@ -81,4 +81,8 @@ export interface Comparison {
 }
 
 /** What the command line takes from the window's side: the report, the tables, and each figure in every format. */
-export type ComparisonFiles = (comparison: Comparison, convert: Convert) => AsyncIterable<ExportedFile>
+export type ComparisonFiles = (
+  comparison: Comparison,
+  convert: Convert,
+  layout: FigureLayout,
+) => AsyncIterable<ExportedFile>

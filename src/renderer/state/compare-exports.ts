@@ -1,6 +1,7 @@
 // Saving what the Compare screen shows. The code that draws files is loaded when it is first needed.
 import type { Comparison } from '../../shared/comparison'
 import { lackingNotice } from '../../shared/exports'
+import { figureLayout } from './figure-layout'
 import { dismiss, notify, type Notice } from './notices'
 import { workbench } from './workbench'
 
@@ -13,7 +14,8 @@ async function bytesOf(comparison: Comparison, name: ComparisonExport): Promise<
     return new TextEncoder().encode(await write(comparison))
   }
   const { archiveOf } = await import('../exports/archive')
-  const { bytes, lacking } = await archiveOf(comparisonFiles(comparison, (one) => workbench.call.convertFigure(one)))
+  const files = comparisonFiles(comparison, (drawing) => workbench.call.convertFigure(drawing), await figureLayout())
+  const { bytes, lacking } = await archiveOf(files)
   if (lacking.length > 0) notify({ kind: 'error', text: lackingNotice(lacking) })
   return bytes
 }

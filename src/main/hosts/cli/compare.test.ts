@@ -97,8 +97,11 @@ test.skipIf(spawnSync('pdflatex', ['--version']).status !== 0)(
 
 test('run again, it replaces its own files and no others, and refuses a folder that is not its own', async () => {
   writeFileSync(join(out, 'figures/mine.svg'), '<svg/>')
-  const { status } = await lockbench(['compare', join(FIXTURES, '../results/audit/demo-lock.run.json'), '--out', out])
+  const audit = join(FIXTURES, '../results/audit/demo-lock.run.json')
+  const { status } = await lockbench(['compare', audit, '--out', out, '--width', 'column', '--no-titles'])
   expect(status).toBe(0)
+  expect(read('figures/audit.svg')).toMatch(/^<svg[^>]* width="312"/)
+  expect(read('figures/audit.svg')).not.toContain('no interval')
   expect(readdirSync(join(out, 'figures')).filter((name) => name.endsWith('.svg'))).toEqual([
     'audit.svg',
     'lock-check.svg',

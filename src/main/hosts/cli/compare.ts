@@ -1,7 +1,7 @@
 // `lockbench compare`
 import { join } from 'node:path'
 import type { ComparisonFiles } from '../../../shared/comparison'
-import { lackingNotice, type ExportedFile } from '../../../shared/exports'
+import { lackingNotice, USUAL_LAYOUT, type ExportedFile, type FigureLayout } from '../../../shared/exports'
 import { counted, printableLine } from '../../../shared/format'
 import { compareRuns } from '../../study/compare'
 import { foundAt } from '../../study/compare/entries'
@@ -9,8 +9,13 @@ import { checkComparisonFolder, writeComparison } from '../../study/compare/fold
 import { withProgress } from './progress'
 import { note, print, warn } from './terminal'
 
+interface CompareOptions extends Partial<FigureLayout> {
+  out: string
+}
+
 /** Run again into the same folder, it replaces the earlier comparison. */
-export async function compareCommand(sources: string[], { out }: { out: string }): Promise<void> {
+export async function compareCommand(sources: string[], options: CompareOptions): Promise<void> {
+  const { out, width = USUAL_LAYOUT.width, titles = USUAL_LAYOUT.titles } = options
   await checkComparisonFolder(out)
   const comparison = compareRuns(await foundAt(sources, process.cwd()))
   for (const reason of comparison.leftOut) note(`Left out: ${printableLine(reason)}`)
@@ -21,7 +26,7 @@ export async function compareCommand(sources: string[], { out }: { out: string }
   const { comparisonFiles }: { comparisonFiles: ComparisonFiles } = await import(bundle)
   const { convert } = await import('../../pictures/convert')
   const files: ExportedFile[] = []
-  for await (const file of comparisonFiles(comparison, convert)) files.push(file)
+  for await (const file of comparisonFiles(comparison, convert, { width, titles })) files.push(file)
   await withProgress(({ signal }) => writeComparison(out, comparison, files, signal))
 
   const lacking = files.flatMap((file) => file.lacking)

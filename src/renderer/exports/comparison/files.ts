@@ -1,6 +1,6 @@
 // The files of a comparison: its report, its tables, and each figure in every format.
 import type { Comparison } from '../../../shared/comparison'
-import type { Convert, ExportedFile } from '../../../shared/exports'
+import { USUAL_LAYOUT, type Convert, type ExportedFile, type FigureLayout } from '../../../shared/exports'
 import { comparisonFigures } from '../../figures/comparison/figures'
 import { draw, textFile, type Drawn } from '../figure-file'
 import type { Chapter } from '../report/Report'
@@ -26,10 +26,18 @@ export async function reportText(comparison: Comparison): Promise<string> {
   return comparisonReport(comparison, await chaptersOf(comparison))
 }
 
-export async function* comparisonFiles(comparison: Comparison, convert: Convert): AsyncGenerator<ExportedFile> {
+/** The report's own figures keep their titles and their width, whatever `layout` says. */
+export async function* comparisonFiles(
+  comparison: Comparison,
+  convert: Convert,
+  layout: FigureLayout,
+): AsyncGenerator<ExportedFile> {
   const chapters = await chaptersOf(comparison)
   yield { path: 'report.html', ...textFile(comparisonReport(comparison, chapters)) }
   yield { path: 'table.csv', ...textFile(tableCsv(comparison)) }
   yield { path: 'table.tex', ...textFile(tableTex(comparison)) }
-  for (const drawn of chapters.flatMap(({ figures }) => figures)) yield* inEveryFormat(drawn, convert)
+  const isUsual = layout.width === USUAL_LAYOUT.width && layout.titles === USUAL_LAYOUT.titles
+  for (const drawn of chapters.flatMap(({ figures }) => figures)) {
+    yield* inEveryFormat(isUsual ? drawn : await draw(drawn.spec, layout), convert)
+  }
 }
