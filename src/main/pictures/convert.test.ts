@@ -27,3 +27,24 @@ test('a PDF holds Chinese and Japanese as text, and what no font has is named', 
   expect((await extractText(new Uint8Array(bytes), { mergePages: true })).text).toContain('a 化學と物理 & é')
   expect(lacking).toEqual(['한'])
 })
+
+const blankPng = (inchesTall) =>
+  convert({
+    svg: `<svg xmlns="http://www.w3.org/2000/svg" width="96" height="${96 * inchesTall}"/>`,
+    title: 'Tall',
+    format: 'png',
+  })
+
+test.for([
+  [16, 300],
+  [17, 150],
+  [200, 150],
+])('a PNG of %d inches has and records %d dpi', async ([inches, dpi]) => {
+  const png = Buffer.from((await blankPng(inches)).bytes)
+  expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([dpi, dpi * inches])
+  expect(png.readUInt32BE(png.indexOf('pHYs') + 4) * 0.0254).toBeCloseTo(dpi, 1)
+})
+
+test('a figure of more rows than a PNG is given is refused by name', async () => {
+  await expect(blankPng(201)).rejects.toThrow('"Tall" is over 200 inches tall')
+})

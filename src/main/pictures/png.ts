@@ -4,9 +4,14 @@ import { promisify } from 'node:util'
 import { crc32, deflate } from 'node:zlib'
 import { initWasm, Resvg } from '@resvg/resvg-wasm'
 import wasm from '@resvg/resvg-wasm/index_bg.wasm?url&inline'
+import { UserError } from '../../shared/errors'
 import { inlined, type Typeset } from './fonts'
 
-const DPI = 300
+/** A figure that no page could hold is for the screen, where fewer pixels do. None has more than 30,000 rows. */
+const RESOLUTIONS = [
+  { tallestInches: 16, dpi: 300 },
+  { tallestInches: 200, dpi: 150 },
+]
 const INCHES_PER_METRE = 1 / 0.0254
 const SIGNATURE = Buffer.from('\x89PNG\r\n\x1a\n', 'latin1')
 /** Eight bits each of red, green, blue and alpha, with the standard compression and filters, and no interlacing. */
@@ -15,10 +20,17 @@ const IN_METRES = Buffer.from([1])
 
 let loaded: Promise<void> | undefined
 
-export async function toPng({ svg, fonts }: Typeset, inchesWide: number): Promise<Uint8Array> {
+/** `size` is in inches. */
+export async function toPng({ svg, fonts }: Typeset, title: string, size: [number, number]): Promise<Uint8Array> {
+  const [inchesWide, inchesTall] = size
+  const dpi = RESOLUTIONS.find(({ tallestInches }) => inchesTall <= tallestInches)?.dpi
+  if (!dpi) {
+    const { tallestInches } = RESOLUTIONS.at(-1)!
+    throw new UserError(`"${title}" is over ${tallestInches} inches tall, too much for a PNG. Use PDF or SVG.`)
+  }
   await (loaded ??= initWasm(inlined(wasm)))
   const renderer = new Resvg(svg, {
-    fitTo: { mode: 'width', value: Math.round(inchesWide * DPI) },
+    fitTo: { mode: 'width', value: Math.round(inchesWide * dpi) },
     font: { fontBuffers: Object.values(fonts).map(({ bytes }) => bytes) },
     background: 'white',
   })
@@ -26,7 +38,7 @@ export async function toPng({ svg, fonts }: Typeset, inchesWide: number): Promis
   const { width, height, pixels } = image
   for (const held of [image, renderer]) held.free()
 
-  const density = Math.round(DPI * INCHES_PER_METRE)
+  const density = Math.round(dpi * INCHES_PER_METRE)
   const compressed = await promisify(deflate)(scanlines(pixels, height), { level: 3, chunkSize: 1 << 20 })
   return Buffer.concat([
     SIGNATURE,
