@@ -143,6 +143,8 @@ export interface SeedsSpec extends Titled {
   panelLabel: string
   seriesLabel: string
   panels: SeedsPanel[]
+  /** For a file, which no pointer moves over. Tips and their targets are most of the work of drawing many panels. */
+  withoutTips?: boolean
 }
 
 export type FigureSpec = LinesSpec | ScatterSpec | BarsSpec | HeatSpec | MapSpec | TokensSpec | ArrowsSpec | SeedsSpec

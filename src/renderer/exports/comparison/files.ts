@@ -16,7 +16,7 @@ async function chaptersOf(comparison: Comparison): Promise<Chapter[]> {
   const chapters: Chapter[] = []
   for (const { section, figures: specs } of comparisonFigures(comparison)) {
     const figures: Drawn[] = []
-    for (const spec of specs) figures.push(await draw(spec))
+    for (const spec of specs) figures.push(await draw({ ...spec, withoutTips: true }))
     chapters.push({ id: section, figures })
   }
   return chapters

@@ -97,6 +97,7 @@ function RowsPanel(props: PanelProps & { rows: string[][] }): ReactNode {
   const rules = rows.map((_, row) => `M${x} ${y + row * rowHeight}h${width}`)
   const apart = Math.min(6, rowHeight / 4.5)
   const [low, high] = spec.axis.domain
+  const hasTips = !spec.withoutTips
   return (
     <g>
       <path d={[...spec.axis.ticks.map(upright), ...rules].join('')} fill="none" stroke={palette.grid} />
@@ -127,8 +128,8 @@ function RowsPanel(props: PanelProps & { rows: string[][] }): ReactNode {
           const ends = interval ? [interval.low, interval.high] : []
           const caps = ends.filter((end) => end >= low && end <= high).map((end) => `M${scale(end)} ${level - 3}v6`)
           return (
-            <g key={`${name} ${at}`} data-tip={tipOf(props, name, point)}>
-              <rect x={x} y={middle - rowHeight / 2} width={width} height={rowHeight} fillOpacity={0} />
+            <g key={`${name} ${at}`} data-tip={hasTips ? tipOf(props, name, point) : undefined}>
+              {hasTips && <rect x={x} y={middle - rowHeight / 2} width={width} height={rowHeight} fillOpacity={0} />}
               {interval && <Dots places={dots} size={4} colour={colourOf(look, palette)} />}
               {interval && (
                 <path
@@ -186,7 +187,7 @@ function LayersPanel(props: PanelProps & { layers: Axis }): ReactNode {
             <Dots places={dots} size={width / points.length > 8 ? 3.5 : 2} colour={colour} />
             <path d={through(means)} fill="none" stroke={colour} strokeWidth={1.25} />
             <Means places={means.filter((_, i) => (i + turn) % every === 0)} look={look} palette={palette} />
-            {points.map((point, i) => (
+            {(spec.withoutTips ? [] : points).map((point, i) => (
               <circle
                 key={i}
                 cx={means[i][0]}
