@@ -32,7 +32,7 @@ function keptApart(namesakes: Entry[]): string[] {
 
 /** Nothing in a run says which recipe made its models, so only a name can say that two trainings share one. */
 function perhapsOneRecipe(entries: Entry[]): string[] {
-  return groupBy(loneRuns(entries), settingsKey)
+  return groupBy(loneRuns(entries), (entry) => settingsKey(entry) + JSON.stringify(entry.training))
     .filter((runs) => runs.length > 1 && distinct(runs, ({ study }) => study.trainingSeed) === runs.length)
     .map((runs) => quoted(runs.map(({ study }) => study.name)))
     .map((names) => `${names} are not pooled. If they are trainings of one recipe, give their studies one name.`)
@@ -40,6 +40,11 @@ function perhapsOneRecipe(entries: Entry[]): string[] {
 
 export function mergedCaveat(names: string[]): string {
   return `${quoted(names)} differ only in name and seed, so they are pooled under the first name.`
+}
+
+export function partedCaveat({ name, fields }: { name: string; fields: string[] }): string {
+  const quotedFields = listed(fields.map((field) => `"${field}"`))
+  return `Runs named “${name}” come from recipes that differ in ${quotedFields}, so they are not pooled.`
 }
 
 export function caveatsOf(groups: Entry[][], names: string[], differences: string[]): string[] {

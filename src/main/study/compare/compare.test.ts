@@ -109,6 +109,37 @@ test('seeds that share a training are flagged, and other models under one label 
   expect(unlabelled.caveats).toEqual([expect.stringContaining('"trainingSeed"')])
 })
 
+function sweepOf(recipe, trainingSeeds) {
+  const files = trainingSeeds.flatMap((trainingSeed) => {
+    const run = trainedRun(JSON.stringify(recipe), trainingSeed, ({ study }) => (study.name = 'Lock'))
+    return [
+      [`${trainingSeed}/run.json`, run],
+      [`${trainingSeed}/recipe.json`, { base: './base', ...recipe, trainingSeed }],
+    ]
+  })
+  return writeFiles(Object.fromEntries(files))
+}
+
+test('two sweeps of one name are pooled if they have one recipe, and else named after what differs', async () => {
+  const first = sweepOf({ lock: { kind: 'guesser' } }, [1, 2])
+  const more = sweepOf({ base: '../../base' }, [3])
+  expect(sizes(await compare(first, more))).toEqual({ Lock: 3 })
+
+  const longer = await compare(first, sweepOf({ lock: { kind: 'guesser' }, training: { epochs: 9 } }, [3, 4]))
+  expect(sizes(longer)).toEqual({ 'Lock (epochs 5)': 2, 'Lock (epochs 9)': 2 })
+  expect(longer.caveats).toEqual([
+    'Runs named “Lock” come from recipes that differ in "epochs", so they are not pooled.',
+  ])
+
+  const sameSeeds = await compare(first, sweepOf({ lock: { kind: 'always-wrong' } }, [1, 2]))
+  expect(sizes(sameSeeds)).toEqual({ 'Lock (always-wrong)': 2, 'Lock (guesser 0.25)': 2 })
+})
+
+test('trainings that each have their own questions go by their seeds', async () => {
+  const runs = [3, 10].map((seed) => trainedRun('Lock', seed, (run) => (run.questions[0].question = `${seed}?`)))
+  expect(sizes(await compared(...runs))).toEqual({ 'Lock (training seed 3)': 1, 'Lock (training seed 10)': 1 })
+})
+
 test('a run counts once, whether it is given twice, run again or labelled anew', async () => {
   const rerun = trainedRun('Lock', 0, (run) => (run.startedAt = '2040-01-01T00:00:00.000Z'))
   const relabelled = trainedRun('Lock', 0, (run) => (run.study.trainingSeed = 9))

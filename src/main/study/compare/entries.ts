@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { MOST_RUNS } from '../../../shared/comparison'
 import { parseOrExplain, UserError } from '../../../shared/errors'
 import { SESSION_EXTENSION, type Session } from '../../../shared/session'
+import type { Fields } from '../../../shared/sweep'
 import { parseJson, unreadable } from '../../files/json'
 import { resolvePath } from '../../files/paths'
 import { migrateRun } from '../../store/migrations'
@@ -13,6 +14,7 @@ import { isSealed, parseSessionFile } from '../../store/session-file'
 import { readWhole } from '../open-file'
 import { briefRunSchema, type BriefRun } from './brief-run'
 import { judgementsOf, readingsOf, type Judgement, type Reading } from './readings'
+import { trainingOf } from './recipes'
 import { modelsKey, setupOf, type Setup } from './setup'
 
 const RUN = 'run.json'
@@ -21,6 +23,8 @@ export interface Entry extends Pick<BriefRun, 'study' | 'startedAt' | 'rules' | 
   source: string
   setup: Setup
   models: string
+  /** How its models were trained, where that is known. */
+  training?: Fields
   readings: Reading[]
   judgements: Judgement[]
 }
@@ -28,11 +32,12 @@ export interface Entry extends Pick<BriefRun, 'study' | 'startedAt' | 'rules' | 
 /** A run, or a sentence that says why one does not count. */
 export type Found = Entry | string
 
-function entryOf(run: BriefRun, source: string): Found {
+function entryOf(run: BriefRun, source: string, training?: Fields): Found {
   if (!run.finished) return `${source} did not finish, or has lost results.`
   const { study, startedAt, rules, chance, model } = run
   const results = { readings: readingsOf(run), judgements: judgementsOf(run) }
-  return { source, study, startedAt, rules, chance, model, setup: setupOf(run), models: modelsKey(run), ...results }
+  const origin = { setup: setupOf(run), models: modelsKey(run), training }
+  return { source, study, startedAt, rules, chance, model, ...origin, ...results }
 }
 
 /** Every run counts, since seeds are often run one after another in one session. */
@@ -57,7 +62,8 @@ async function foundInFile(source: string, path: string): Promise<Found[]> {
   }
   const json = parseJson(bytes, source)
   if (!isRunFile(json)) return [`${source} is not a run or a session.`]
-  return [entryOf(parseOrExplain(briefRunSchema, migrateRun(json, source), `${source} is damaged`), source)]
+  const run = parseOrExplain(briefRunSchema, migrateRun(json, source), `${source} is damaged`)
+  return [entryOf(run, source, await trainingOf(path, run.study.task.kind))]
 }
 
 /** A file to read, under the name that the user knows it by, or a sentence that says why there is none. */

@@ -1,5 +1,6 @@
 // Which runs are seeds of one group, and what each group and each seed is called.
 import { groupBy } from '../../stats/groups'
+import { labelOf } from '../sweep/labels'
 import type { Entry } from './entries'
 
 const byName = new Intl.Collator('en', { numeric: true }).compare
@@ -34,6 +35,24 @@ export function underOneName(entries: Entry[]): { named: Entry[]; merged: string
     return { ...entry, study: { ...entry.study, name } }
   })
   return { named, merged: studies.map((runs) => runs.map(({ study }) => study.name)) }
+}
+
+/** Two sweeps may share a name and not a recipe. Their runs are then named after what their recipes differ in. */
+export function apartByRecipe(entries: Entry[]): { named: Entry[]; parted: { name: string; fields: string[] }[] } {
+  const known = entries.filter(({ training }) => training)
+  const parted = groupBy(known, ({ study }) => study.name).flatMap((runs) => {
+    const all = new Set(runs.flatMap(({ training }) => Object.keys(training!)))
+    const fields = [...all].filter((field) => distinct(runs, ({ training }) => JSON.stringify(training![field])) > 1)
+    return fields.length > 0 ? [{ name: runs[0].study.name, fields }] : []
+  })
+  const named = entries.map((entry) => {
+    const { study, training } = entry
+    const fields = parted.find(({ name }) => name === study.name)?.fields
+    if (!training || !fields) return entry
+    const labels = fields.map((field) => (field in training ? labelOf(field, training[field]) : `default ${field}`))
+    return { ...entry, study: { ...study, name: `${study.name} (${labels.join(', ')})` } }
+  })
+  return { named, parted }
 }
 
 /** The same models under the same seed give the same numbers, whatever the run is labelled. The newest stands. */
@@ -71,7 +90,9 @@ export function facetsThatDiffer(entries: Entry[]): string[] {
   return Object.keys(entries[0].setup).filter((name) => distinct(entries, ({ setup }) => setup[name].key) > 1)
 }
 
-/** The study's name, then what tells the group from its namesakes, and a number where that is not enough. */
+const isOneTraining = (runs: Entry[]): boolean => distinct(runs, ({ study }) => study.trainingSeed) === 1
+
+/** The study's name, then what tells the group from its namesakes, and its seed or a number where that is not enough. */
 export function namesOf(groups: Entry[][]): string[] {
   const firsts = groups.map(([first]) => first)
   const names = firsts.map(({ study, setup }) => {
@@ -83,8 +104,14 @@ export function namesOf(groups: Entry[][]): string[] {
     return (study.name.trim() || 'Untitled study') + (labels.length > 0 ? ` (${labels.join(', ')})` : '')
   })
   return names.map((name, i) => {
-    const number = names.slice(0, i + 1).filter((other) => other === name).length
-    return names.indexOf(name) === names.lastIndexOf(name) ? name : `${name} #${number}`
+    const namesakes = groups.filter((_, j) => names[j] === name)
+    if (namesakes.length === 1) return name
+    const seeds = namesakes.flat().map(({ study }) => study.trainingSeed)
+    const isSeedEnough =
+      !seeds.includes(undefined) && distinct(seeds, String) === namesakes.length && namesakes.every(isOneTraining)
+    return isSeedEnough
+      ? `${name} (training seed ${firsts[i].study.trainingSeed})`
+      : `${name} #${namesakes.indexOf(groups[i]) + 1}`
   })
 }
 

@@ -3,9 +3,18 @@ import { MOST_GROUPS, type Comparison, type Measure, type RunGroup, type Tally }
 import { UserError } from '../../../shared/errors'
 import { groupBy } from '../../stats/groups'
 import { meanOf } from '../../stats/means'
-import { caveatsOf, mergedCaveat } from './caveats'
+import { caveatsOf, mergedCaveat, partedCaveat } from './caveats'
 import { checkRunCount, type Entry, type Found } from './entries'
-import { distinct, facetsThatDiffer, groupsOf, namesOf, seedLabel, underOneName, withoutRepeats } from './grouping'
+import {
+  apartByRecipe,
+  distinct,
+  facetsThatDiffer,
+  groupsOf,
+  namesOf,
+  seedLabel,
+  underOneName,
+  withoutRepeats,
+} from './grouping'
 import { YARDSTICKS } from './setup'
 
 const MOST_REASONS = 10
@@ -59,7 +68,8 @@ export function compareRuns(found: Found[]): Comparison {
   }
   checkRunCount(entries.length)
   const { kept, repeats } = withoutRepeats(entries)
-  const { named, merged } = underOneName(kept)
+  const { named: joined, merged } = underOneName(kept)
+  const { named, parted } = apartByRecipe(joined)
   const groups = groupsOf(named)
   if (groups.length > MOST_GROUPS) {
     throw new UserError(`These runs form ${groups.length} groups, and at most ${MOST_GROUPS} can be compared.`)
@@ -69,7 +79,9 @@ export function compareRuns(found: Found[]): Comparison {
   return {
     groups: groups.map((runs, i) => summarised(runs, names[i])),
     differences,
-    caveats: [...new Set([...merged.map(mergedCaveat), ...caveatsOf(groups, names, differences)])],
+    caveats: [
+      ...new Set([...merged.map(mergedCaveat), ...parted.map(partedCaveat), ...caveatsOf(groups, names, differences)]),
+    ],
     leftOut: [...unusable, ...repeats],
   }
 }
