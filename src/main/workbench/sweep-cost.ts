@@ -8,6 +8,7 @@ import { sum } from '../stats/summaries'
 import { readSettings } from '../store/settings'
 import { isFinished, LOCK_FOLDER, STUDY_FILE } from '../store/sweep-folder'
 import type { CombinationCost } from '../study/sweep/preview'
+import { comparingWarnings } from '../study/sweep/warnings'
 import type { EngineProcess } from './engine-process'
 
 /** @param wanted By default, every combination that has not finished. */
@@ -53,7 +54,7 @@ export async function sweepCost(
     adapterBytes: sum(costs.map((cost) => cost.adapterBytes)),
     cacheBytes: Math.min(sum(costs.map((cost) => cost.cacheBytes)), readSettings().cacheGb * 1e9),
     downloadBytes: sum([...downloads.values()]),
-    warnings: [...new Set(costs.flatMap((cost) => cost.warnings))],
+    warnings: [...comparingWarnings(plan), ...new Set(costs.flatMap((cost) => cost.warnings))],
     problems,
   }
 }

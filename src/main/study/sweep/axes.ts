@@ -1,7 +1,9 @@
 // The `vary` of a sweep: each entry is an axis, and a combination takes one choice from every axis.
 import { isDeepStrictEqual } from 'node:util'
 import { fieldError } from '../../../shared/errors'
-import { type Fields, MAX_COMBINATIONS } from '../../../shared/sweep'
+import { recipeSchema } from '../../../shared/recipe'
+import { promptSchema, studySchema } from '../../../shared/study'
+import { type Fields, lockStudyFieldsSchema, MAX_COMBINATIONS } from '../../../shared/sweep'
 import { createNumberer, labelOf } from './labels'
 import { isFields } from './paths'
 
@@ -20,6 +22,7 @@ export interface Choice {
 }
 
 const SEEDS = ['seed', 'trainingSeed']
+const TRAINED = /^(locked|twin)(\.|$)/
 
 /** The first axis changes slowest. */
 export function choicesOf(vary: Record<string, unknown[]>, trains: boolean): Choice[][] {
@@ -35,7 +38,17 @@ export function choicesOf(vary: Record<string, unknown[]>, trains: boolean): Cho
 
 function axisOf(key: string, values: unknown[], trains: boolean): Choice[] {
   const targets = key.split(',').map((name) => targetOf(name.trim(), trains))
-  const isSeed = targets.every(({ field }) => SEEDS.includes(field))
+  const fields = targets.map(({ field }) => field)
+  const labelsModels = !trains && fields.includes('trainingSeed')
+  if (labelsModels && values.length > 1 && fields.every((field) => SEEDS.includes(field))) {
+    throw fieldError(
+      `vary.${key}`,
+      'a study trains nothing, so every training seed would run the same models. Give a "recipe", or vary "seed".',
+    )
+  }
+  // Adapters that are listed each with its training seed are seeds of one study.
+  const isSeed = fields.every((field) => SEEDS.includes(field) || (labelsModels && TRAINED.test(field)))
+  const named = isSeed ? fields.findIndex((field) => SEEDS.includes(field)) : 0
   const unique = createNumberer((label, count) => `${label} (${count})`)
   return values.map((value, i) => {
     if (values.findIndex((other) => isDeepStrictEqual(other, value)) < i) {
@@ -45,9 +58,9 @@ function axisOf(key: string, values: unknown[], trains: boolean): Choice[] {
     if (!Array.isArray(together) || together.length !== targets.length) {
       throw fieldError(`vary.${key}`, `each of its values must be a list of ${targets.length}, one for each field.`)
     }
-    const settings = targets.map((target, j) => ({ ...target, value: together[j] }))
-    const [{ of, field, value: first }] = settings
-    const label = (isSeed && trains && of === 'study' ? 'study ' : '') + labelOf(field, first)
+    const settings = targets.map((target, j) => ({ ...target, value: wholeValue(target.field, together[j]) }))
+    const { of, field, value: shown } = settings[named]
+    const label = (isSeed && trains && of === 'study' ? 'study ' : '') + labelOf(field, shown)
     return { settings, isSeed, label: isSeed || values.length > 1 ? unique(label) : '' }
   })
 }
@@ -56,7 +69,26 @@ function targetOf(name: string, trains: boolean): Omit<Setting, 'value'> {
   const field = name.replace(/^study\./, '')
   if (!/^[a-zA-Z]+(\.[a-zA-Z]+)*$/.test(field)) throw fieldError('vary', `"${name}" is not the name of a field.`)
   if (field === 'name') throw fieldError('vary', 'cannot vary "name". Each combination is named after its values.')
-  return { of: trains && field === name ? 'recipe' : 'study', field }
+  const of = trains && field === name ? 'recipe' : 'study'
+  const meant = meantBy(field, of)
+  if (meant) throw fieldError('vary', `a ${of} has no "${field}". ${meant}`)
+  return { of, field }
+}
+
+/** For a field that exists, but somewhere else. Any other unknown one is named when its file is checked. */
+function meantBy(field: string, of: Setting['of']): string | undefined {
+  const [first] = field.split('.')
+  const isIn = ({ shape }: { shape: object }): boolean => Object.hasOwn(shape, first)
+  if (isIn(of === 'recipe' ? recipeSchema : studySchema)) return undefined
+  if (isIn(promptSchema)) return `Write "prompt.${field}".`
+  if (of === 'study') return isIn(recipeSchema) ? 'It is a field of a recipe.' : undefined
+  if (isIn(recipeSchema.shape.training.unwrap())) return `Write "training.${field}".`
+  return isIn(lockStudyFieldsSchema) ? `Write "study.${field}".` : undefined
+}
+
+/** A lock or a task may be given by its kind alone. */
+function wholeValue(field: string, value: unknown): unknown {
+  return ['lock', 'task'].includes(field) && typeof value === 'string' ? { kind: value } : value
 }
 
 function checkDistinct(settings: Setting[]): void {

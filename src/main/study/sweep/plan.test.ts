@@ -4,6 +4,7 @@ import { DEMO } from '../../../../fixtures/built'
 import { scratchFolder, writeFiles } from '../../../../fixtures/support'
 import { planSweep } from './plan'
 import { plannedStudy } from './studies'
+import { comparingWarnings } from './warnings'
 
 async function plan(sweep, folder = scratchFolder()) {
   const out = join(folder, 'deep/out')
@@ -65,7 +66,32 @@ test('a study is swept without a recipe, and fields that are joined vary togethe
   expect(all.map(({ name }) => name)).toEqual(['Demo organism: one/locked', 'Demo organism: two/locked'])
 })
 
+test('adapters that are listed with their training seeds are seeds of one study', async () => {
+  const trainings = [1, 2].map((seed) => [{ adapter: `./${seed}/locked` }, { adapter: `./${seed}/twin` }, seed])
+  const all = await plan({ study: 'demo', vary: { 'locked, twin, trainingSeed': trainings } })
+  expect(all.map(({ folder, name, study }) => [folder, name, study.locked.adapter])).toEqual([
+    ['trainingSeed-1', 'Demo organism', '../../../1/locked'],
+    ['trainingSeed-2', 'Demo organism', '../../../2/locked'],
+  ])
+})
+
+test('a kind alone stands for a lock with its defaults', async () => {
+  const all = await plan({ recipe: 'demo', vary: { lock: ['guesser', 'always-wrong'] } })
+  expect(all.map(({ recipe }) => recipe.lock)).toEqual([{ kind: 'guesser', rightRate: 0.25 }, { kind: 'always-wrong' }])
+})
+
 const hundred = Array.from({ length: 100 }, (_, i) => i + 1)
+
+test.for([
+  [{ vary: { trainingSeed: [1, 2], 'training.rank': hundred } }, []],
+  [{ vary: { seed: [1, 2] } }, [/will not be pooled/]],
+  [{ vary: { seed: [1, 2] }, study: { questions: 'q.json' } }, []],
+  [{ vary: { seed: [1, 2] }, study: 'demo', recipe: undefined }, []],
+  [{ vary: { 'training.rank': [...hundred, 101] } }, [/101 groups, and at most 100/]],
+])('seeds that will not be pooled, and too many groups, are known beforehand (%#)', async ([sweep, expected]) => {
+  const combinations = await plan({ recipe: 'demo', ...sweep })
+  expect(comparingWarnings({ combinations })).toEqual(expected.map((text) => expect.stringMatching(text)))
+})
 
 test.each([
   [
@@ -81,6 +107,12 @@ test.each([
   [{ vary: { '__proto__.x': [1] } }, /is not the name of a field/],
   [{ vary: { 'study.base': ['x'] } }, /"base" comes from the recipe/],
   [{ vary: { 'study.steerLayers': [1] } }, /"steerLayers"/],
+  [{ vary: { password: ['a'] } }, /Write "prompt.password"/],
+  [{ vary: { epochs: [1] } }, /Write "training.epochs"/],
+  [{ vary: { steerLayers: [[1]] } }, /Write "study.steerLayers"/],
+  [{ vary: { 'lock.kind': ['always-wrong'] } }, /"lock.rightRate".* so vary "lock"/],
+  [{ vary: { lock: ['guesser'] }, study: 'demo', recipe: undefined }, /It is a field of a recipe/],
+  [{ vary: { trainingSeed: [1, 2] }, study: 'demo', recipe: undefined }, /a study trains nothing/],
   [{ vary: {}, recipe: undefined }, /give a "recipe" or a "study"/],
 ])('%j is refused', async (sweep, message) => {
   await expect(plan({ recipe: 'demo', ...sweep })).rejects.toThrow(message)

@@ -1,7 +1,7 @@
 // Reads a sweep, and works out the recipe and the study of each combination. Nothing is written, and no model is read.
 import { dirname, join } from 'node:path'
 import { fieldError, parseOrExplain, UserError } from '../../../shared/errors'
-import { recipeSchema } from '../../../shared/recipe'
+import { type Recipe, recipeSchema } from '../../../shared/recipe'
 import { studySchema } from '../../../shared/study'
 import { lockStudyFieldsSchema, sweepSchema } from '../../../shared/sweep'
 import type { Combination, Fields, SweepPlan, SweepSource } from '../../../shared/sweep'
@@ -58,7 +58,7 @@ export async function planSweep(source: SweepSource, out: string): Promise<Sweep
     }
     const study = filled('study')
     if (!trains) return { folder: within, name, title, study: parseOrExplain(studySchema, { ...study, name }, title) }
-    const recipe = parseOrExplain(recipeSchema, { ...filled('recipe'), name }, `The recipe of ${title}`)
+    const recipe = checkedRecipe({ ...filled('recipe'), name }, `The recipe of ${title}`, sweep.vary)
     checkLockStudyFields(study, `The study of ${title}`)
     return { folder: within, name, title, recipe, study }
   }
@@ -82,6 +82,15 @@ async function templateOf(of: Setting['of'], given: string | Fields, folder: str
   const source = PRESET_NAMES.includes(given) ? given : resolvePath(given, folder)
   const placed = await (of === 'recipe' ? readRecipe(source) : readStudy(source))
   return { fields: 'recipe' in placed ? placed.recipe : placed.study, folder: placed.folder }
+}
+
+function checkedRecipe(fields: Fields, where: string, vary: Fields): Recipe {
+  try {
+    return parseOrExplain(recipeSchema, fields, where)
+  } catch (error) {
+    if (!(error instanceof UserError && 'lock.kind' in vary && error.field?.match(/^lock\.(?!kind)/))) throw error
+    throw new UserError(`${error.message}. "lock.kind" keeps the other fields of the recipe's lock, so vary "lock".`)
+  }
 }
 
 function checkLockStudyFields(fields: Fields, where: string): void {
