@@ -2,6 +2,8 @@
 import { FolderOpen, Play } from 'lucide-react'
 import { useState, type ReactNode } from 'react'
 import type { Draft } from '../../../shared/drafts'
+import { percent } from '../../../shared/format'
+import { DEFAULT_RIGHT_RATE } from '../../../shared/recipe'
 import { costFacts, type SweepCost, type SweepOrder } from '../../../shared/sweep'
 import { Facts } from '../../parts/Facts'
 import { OnceButton } from '../../parts/OnceButton'
@@ -127,7 +129,9 @@ export function SweepForm({ draft, onOpen }: { draft: Draft; onOpen(out: string)
                   />
                 ))}
               </div>
-              <p className="hint">Tick none for the recipe’s own.</p>
+              <p className="hint">
+                Tick none for the recipe’s own. A ticked guesser is right on {percent(DEFAULT_RIGHT_RATE)} of questions.
+              </p>
             </div>
           </>
         )}
