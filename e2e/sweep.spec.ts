@@ -59,8 +59,9 @@ test('a sweep is costed, started, stopped, resumed after a kill, and compared', 
     await button(page, 'Resume').dblclick()
     await expect(status(page)).toHaveText('3 of 3 combinations finished', { timeout: RUN_TIMEOUT })
     await expectAccessible(page)
-    await button(page, 'Compare the runs').click()
+    await button(page, 'Compare the runs').dblclick()
     await expect(page.getByRole('main')).toContainText('3 seeds')
+    await expect(page.getByRole('dialog')).toHaveCount(0)
   })
 
   await test.step('it can be left, and opened again', async () => {

@@ -2,9 +2,9 @@
 import { FolderOpen, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Compared } from '../../../shared/comparison'
+import { OnceButton } from '../../parts/OnceButton'
 import { showCompare } from '../../state/compare'
 import { choosePath } from '../../state/dialogs'
-import { attempt } from '../../state/notices'
 import { useSessions } from '../../state/sessions'
 import { Button, Checkbox } from '../../ui/controls'
 
@@ -40,9 +40,9 @@ export function Sources({ sessionIds, paths }: Compared): ReactNode {
       <section className="card stack tight" aria-label="Sweeps to compare">
         <div className="row">
           <h3 className="grow">Sweeps</h3>
-          <Button icon={FolderOpen} onClick={() => attempt(addFolder())}>
+          <OnceButton name="add-folder" icon={FolderOpen} work={addFolder}>
             Add a folder…
-          </Button>
+          </OnceButton>
         </div>
         {paths.length === 0 && <p className="hint">A sweep’s folder has a folder for each run, with its run.json.</p>}
         {paths.map((path) => (
