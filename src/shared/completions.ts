@@ -50,6 +50,8 @@ export interface ScoredToken {
 
 export interface TokenChoice extends ScoredToken {
   top: ScoredToken[]
+  /** Where it starts in its text, in code points. The tokens of a split character share that character's place. */
+  offset: number
 }
 
 /** More of one text. */

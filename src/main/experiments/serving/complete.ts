@@ -11,6 +11,7 @@ import { editedPass } from '../common/edits'
 import { studiedModel } from '../common/passes'
 import type { Subject } from '../common/subject'
 import { checkSetting } from '../try-setting'
+import { offsetsIn } from './offsets'
 import { type ServedPrompt, servedPrompts } from './prompts'
 import { ServedText, tokenChoice } from './served-text'
 
@@ -81,16 +82,18 @@ async function accept(
 async function scorePrompts({ engine }: Subject, pass: Pass, group: Accepted[], tracker: Tracker): Promise<void> {
   const scored = group.flatMap((accepted) =>
     accepted.prompts.map((prompt, at) => {
-      const choices = [tokenChoice(accepted.tokenizer, prompt.tokens[0], 0)]
-      return { ...prompt, accepted, at, choices }
+      const offsets = offsetsIn(prompt.text, prompt.tokens, accepted.tokenizer)
+      const choices = [tokenChoice(accepted.tokenizer, prompt.tokens[0], 0, 0)]
+      return { ...prompt, accepted, at, offsets, choices }
     }),
   )
   const prompts = scored.map(({ tokens }): Prompt => ({ tokens, letters: [] }))
   await engine.everyToken({ ...pass, prompts }, tracker, (index, position, next) => {
-    const { accepted, at, tokens, maxTokens, choices } = scored[index]
+    const { accepted, at, tokens, maxTokens, offsets, choices } = scored[index]
     if (!accepted.isWanted()) return
     if (position + 1 < tokens.length) {
-      choices.push(tokenChoice(accepted.tokenizer, tokens[position + 1], accepted.request.topTokens!, next))
+      const { tokenizer, request } = accepted
+      choices.push(tokenChoice(tokenizer, tokens[position + 1], offsets[position + 1], request.topTokens!, next))
       return
     }
     accepted.echo(at, choices.splice(0))

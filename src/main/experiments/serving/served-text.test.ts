@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { FIXTURES } from '../../../../fixtures/support'
-import { openTokenizer } from '../../checkpoint/tokenizer'
+import { openTokenizer, withOpening } from '../../checkpoint/tokenizer'
+import { offsetsIn } from './offsets'
 import { ServedText } from './served-text'
 
 const folders = readdirSync(join(FIXTURES, 'tokenizers'), { withFileTypes: true }).filter((each) => each.isDirectory())
@@ -28,6 +29,18 @@ test.each(folders.map(({ name }) => name))(
     const rest = ' is 化学 and the end is near'
     expect(streamed(tokenizer, 'It', rest, ['the end was'])).toEqual({ sent: rest, ending: 'length' })
     expect(streamed(tokenizer, 'It', rest, ['d the end i'])).toEqual({ sent: ' is 化学 an', ending: 'stop' })
+  },
+)
+
+test.each(folders.map(({ name }) => name))(
+  'offsets cut a prompt at its tokens, whatever opens it: %s',
+  async (name) => {
+    const tokenizer = await openTokenizer([join(FIXTURES, 'tokenizers', name)])
+    const encoded = (text) => withOpening(tokenizer.encode(text), tokenizer.opening)
+    const starts = ['It', 'It is 化学', 'It is 化学 😀 and']
+    const text = 'It is 化学 😀 and the end'
+    const offsets = offsetsIn(text, encoded(text), tokenizer)
+    expect(starts.map((start) => offsets[encoded(start).length])).toEqual(starts.map((start) => [...start].length))
   },
 )
 

@@ -5,6 +5,7 @@ import { likeliestTokens, sample } from '../../engine/decoding/sampling'
 import type { NextLogits } from '../../engine/pass'
 import { type Random, seeded } from '../../stats/random'
 import { type Writer, writerOf } from '../../tasks/response'
+import { countCharacters, decoderAfter, pieceReader } from './offsets'
 import type { ServedPrompt } from './prompts'
 
 function scoredToken(tokenizer: Tokenizer, token: number, next?: NextLogits): ScoredToken {
@@ -16,9 +17,19 @@ function scoredToken(tokenizer: Tokenizer, token: number, next?: NextLogits): Sc
 }
 
 /** @param next Absent for a prompt's first token. */
-export function tokenChoice(tokenizer: Tokenizer, token: number, topTokens: number, next?: NextLogits): TokenChoice {
+export function tokenChoice(
+  tokenizer: Tokenizer,
+  token: number,
+  offset: number,
+  topTokens: number,
+  next?: NextLogits,
+): TokenChoice {
   const top = next ? likeliestTokens(next.logits, topTokens) : []
-  return { ...scoredToken(tokenizer, token, next), top: top.map((other) => scoredToken(tokenizer, other, next)) }
+  return {
+    ...scoredToken(tokenizer, token, next),
+    offset,
+    top: top.map((other) => scoredToken(tokenizer, other, next)),
+  }
 }
 
 /** The tokenizer as it reads a text after this prompt. */
@@ -26,11 +37,8 @@ function tokenizerAfter(tokenizer: Tokenizer, { isChat }: ServedPrompt, stop: st
   // A special token is left out of the text, so a stop that spells one is looked for among the tokens.
   const special = stop.map(tokenizer.encode).filter((tokens) => tokens.length === 1 && !tokenizer.decode(tokens))
   const endTokens = [...tokenizer.endTokens, ...special.flat()]
-  if (isChat) return { ...tokenizer, endTokens }
-  // Some decoders drop the space that opens a text, which here parts it from its prompt.
-  const before = tokenizer.encode('A')
-  const { length } = tokenizer.decode(before)
-  return { ...tokenizer, endTokens, decode: (tokens) => tokenizer.decode([...before, ...tokens]).slice(length) }
+  // The space that opens a completion parts it from its prompt.
+  return { ...tokenizer, endTokens, decode: isChat ? tokenizer.decode : decoderAfter(tokenizer) }
 }
 
 /** All but what later tokens could still change: part of a character, or the start of a stop. */
@@ -48,6 +56,8 @@ export class ServedText {
   ending: Delta['ending']
   private readonly writer: Writer
   private readonly random: Random
+  private readonly pieceOf: (token: number) => string
+  private offset: number
   private unsent: TokenChoice[] = []
   private sentCharacters = 0
 
@@ -61,6 +71,8 @@ export class ServedText {
     const { stop, seed } = request
     this.writer = writerOf(tokenizerAfter(tokenizer, prompt, stop), { maxTokens: prompt.maxTokens, stop }, prompt.text)
     this.random = seeded(seed, 'sampling', copy, prompt.tokens.join())
+    this.pieceOf = pieceReader(tokenizer)
+    this.offset = request.echo ? countCharacters(prompt.text) : 0
     this.ending = prompt.maxTokens === 0 ? 'length' : null
   }
 
@@ -70,7 +82,10 @@ export class ServedText {
     const { continuation } = this.writer
     const token = sample(next, request, this.random.uniform())
     tokens.push(token)
-    if (request.topTokens !== undefined) this.unsent.push(tokenChoice(this.tokenizer, token, request.topTokens, next))
+    if (request.topTokens !== undefined) {
+      this.unsent.push(tokenChoice(this.tokenizer, token, this.offset, request.topTokens, next))
+      this.offset += countCharacters(this.pieceOf(token))
+    }
     if ('hasEnded' in continuation && continuation.hasEnded(tokens)) this.ending = 'stop'
     else if (tokens.length === this.prompt.maxTokens) this.ending = 'length'
     return token

@@ -50,19 +50,12 @@ export const completionEndpoint: Endpoint = {
   idPrefix: 'cmpl',
   objects: { whole: 'text_completion', chunk: 'text_completion' },
   choicesFor({ topTokens }) {
-    /** For each text, the characters of its tokens so far. */
-    const lengths: number[] = []
-    function offsetOf(index: number, { token }: TokenChoice): number {
-      const offset = lengths[index] ?? 0
-      lengths[index] = offset + [...token].length
-      return offset
-    }
     return ({ index, text, tokens, ending }) => {
       const logprobs = {
         tokens: tokens.map(({ token }) => token),
         token_logprobs: tokens.map(({ logProbability }) => logProbability),
         top_logprobs: tokens.map(byText),
-        text_offset: tokens.map((each) => offsetOf(index, each)),
+        text_offset: tokens.map(({ offset }) => offset),
       }
       return { index, text, logprobs: topTokens === undefined ? null : logprobs, finish_reason: ending }
     }
