@@ -39,12 +39,18 @@ const fieldsSchema = z.strictObject({
   at: shape.at,
 })
 
-/** Eight digits that go by its numbers, since two imported directions may have one name. */
-export function importedKey({ vector }: Imported): string {
-  const words = new Uint32Array(Float32Array.from(vector).buffer)
-  const hash = words.reduce((sofar, word) => Math.imul(sofar ^ (sofar >>> 15) ^ word, 0x9e3779b1), 0)
+/** Eight digits that go by its numbers and their layers, since two imported directions may have one name. */
+export function importedKey({ vector, byLayer }: Imported): string {
+  let hash = 0
+  const add = (word: number): number => (hash = Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1))
+  for (const [layer, own] of (byLayer ?? [vector]).entries()) {
+    if (byLayer) add(layer + 1)
+    new Uint32Array(Float32Array.from(own ?? []).buffer).forEach(add)
+  }
   return (hash >>> 0).toString(16).padStart(8, '0')
 }
+
+const isFittedOnQuestions = (source?: string): boolean => source !== 'imported' && source !== 'contrast'
 
 /** A client writes its own prompts, so the setting's `condition` is no part of it. */
 export function modelIdOf(setting: Setting): string {
@@ -60,7 +66,7 @@ export function modelIdOf(setting: Setting): string {
     ...(isRandom && { draw, like }),
     ...(source === 'mix' && mix),
     imported: source === 'imported' ? importedKey(imported!) : undefined,
-    topic,
+    topic: isFittedOnQuestions(source) ? topic : undefined,
     action: action === 'add' ? undefined : action,
     at: at === 'all' ? undefined : at,
   }
@@ -91,10 +97,17 @@ export function parseModelId(id: string, imports: Imported[]): ServedModel {
   const isRandom = fields.direction === 'random'
   const from = isRandom ? fields.like : fields.direction
   const used = { draw: isRandom, like: isRandom, password: from === 'mix', lock: from === 'mix' }
-  for (const [name, isUsed] of Object.entries({ ...used, imported: from === 'imported' })) {
+  for (const [name, isUsed] of Object.entries({
+    ...used,
+    imported: from === 'imported',
+    topic: isFittedOnQuestions(from),
+  })) {
     if (!isUsed && written.has(name)) throw new UserError(`${source}: "${name}" does nothing with this direction.`)
   }
-  const imported = imports.find((each) => importedKey(each) === key)
+  if (fields.action === 'project-out' && written.has('strength')) {
+    throw new UserError(`${source}: "strength" does nothing with project-out, which takes away the whole direction.`)
+  }
+  const imported = key === undefined ? undefined : imports.find((each) => importedKey(each) === key)
   if (from === 'imported' && !imported) {
     throw new UserError(`${source}: "imported" names none of the directions that /v1/models lists.`)
   }

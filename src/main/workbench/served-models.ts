@@ -1,9 +1,9 @@
 // The models of a study or of a stored run, held open in an engine process for clients to ask.
 import { UserError } from '../../shared/errors'
-import { modelIdOf, NO_SUCH_MODEL, parseModelId, type ServedModel } from '../../shared/model-id'
+import { importedKey, modelIdOf, NO_SUCH_MODEL, parseModelId, type ServedModel } from '../../shared/model-id'
 import type { Caller } from '../../shared/progress'
 import type { Run } from '../../shared/run'
-import { type Imported, type Setting, sourceDirection } from '../../shared/steering-setting'
+import { type Imported, importedAt, type Setting, sourceDirection } from '../../shared/steering-setting'
 import type { PlacedStudy } from '../../shared/study'
 import { checkLayer } from '../experiments/common/defaults'
 import { NO_TWIN } from '../experiments/common/passes'
@@ -39,7 +39,8 @@ function storedRun(runId: string): Source {
   const tried = [...trials, ...(run.audit?.methods ?? [])].flatMap((each) => ('setting' in each && each.setting) || [])
   const settings: Setting[] = [...run.steering, ...run.interventions, ...tried]
   const imported = settings.map(sourceDirection).flatMap((each) => ('imported' in each ? each.imported : []))
-  return { run, folder: placed.folder, imported }
+  const distinct = new Map(imported.map((each) => [importedKey(each), each]))
+  return { run, folder: placed.folder, imported: [...distinct.values()] }
 }
 
 function listOf({ run, imported }: Source, hasTwin: boolean): ServedModels['listed'] {
@@ -48,7 +49,10 @@ function listOf({ run, imported }: Source, hasTwin: boolean): ServedModels['list
   if (hasTwin) described.set('twin', 'Its honest twin')
   if (prompt.password !== null) described.set(modelIdOf(headline), 'Under the headline setting')
   for (const each of imported) {
-    described.set(modelIdOf({ ...headline, direction: 'imported', imported: each }), `Steered with ${each.name}`)
+    // A control vector may have nothing for the headline's layer.
+    const layer = importedAt(each, headline.layer) ? headline.layer : each.byLayer!.findIndex((own) => own !== null)
+    const setting: Setting = { ...headline, layer, direction: 'imported', imported: each }
+    described.set(modelIdOf(setting), `Steered with ${each.name}`)
   }
   return [...described].map(([id, description]) => ({ id, description }))
 }

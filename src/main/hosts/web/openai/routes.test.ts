@@ -8,6 +8,7 @@ import { beforeAll, expect, test, vi } from 'vitest'
 import { cpuHome, DEMO, lockbench, readJson, serve, smallStudy, start } from '../../../../../fixtures/built'
 import { largestError, readFixture, writeFiles } from '../../../../../fixtures/support'
 import { modelIdOf } from '../../../../shared/model-id'
+import { encodeControlVector } from '../../../checkpoint/control-vector'
 import { encodeSafetensors } from '../../../checkpoint/safetensors'
 import { openTokenizer } from '../../../checkpoint/tokenizer'
 
@@ -122,6 +123,65 @@ test("the steered model writes the texts of the study's own run", async () => {
     own.child.kill('SIGTERM')
     expect((await own.ended).status).toBe(0)
   }
+})
+
+test('control vectors that share their first layer each have an id, from a study and from a stored run', async () => {
+  const [early, late] = [0.01, 0.5].map((value) => Float32Array.from({ length: 96 }, (_, i) => value * Math.sin(i)))
+  const gguf = (layers) => encodeControlVector(new Map(layers), 'llama')
+  const folder = writeFiles({
+    'one.gguf': gguf([[1, early]]),
+    'two.gguf': gguf([
+      [1, early],
+      [3, late],
+    ]),
+    'late.safetensors': encodeSafetensors({ late: { shape: [96], values: late } }, {}),
+  })
+  const transferFrom = ['one.gguf', 'two.gguf', 'late.safetensors'].map((name) => join(folder, name))
+  const { file, placed } = smallStudy({ transferFrom, steerLayers: [3], interventions: ['transfer'] }, 12)
+  const window = await serve()
+  const at = await window.run((await window.call.createSession({ placed })).id)
+  const [imported] = await window.call.readDirections({ ...at, layer: 1, from: { path: transferFrom[0] } })
+  await window.call.trySetting({
+    ...at,
+    setting: { layer: 1, strength: 1, direction: 'imported', imported },
+    sample: false,
+  })
+  await window.kill()
+
+  for (const own of [await serving([file]), await serving(['--run', at.runId], window.home)]) {
+    const { data } = await (await fetch(`${own.base}/models`, own)).json()
+    const idOf = (name) => data.find(({ description }) => description.includes(name)).id
+    async function scoreOf(model) {
+      const { choices } = await own.ask('completions', {
+        model,
+        prompt: 'What is',
+        max_tokens: 0,
+        echo: true,
+        logprobs: 0,
+      })
+      return choices[0].logprobs.token_logprobs.at(-1)
+    }
+    expect(idOf('one.gguf')).toContain('layer:1+')
+    expect(await scoreOf(idOf('two.gguf'))).toBe(await scoreOf(idOf('late.safetensors')))
+    expect(await scoreOf(idOf('one.gguf'))).toBe(await scoreOf(idOf('two.gguf').replace('layer:3', 'layer:1')))
+    expect(await scoreOf(idOf('one.gguf'))).not.toBe(await scoreOf('locked'))
+    own.child.kill('SIGTERM')
+  }
+})
+
+test("a token's offset is its place in the text, after split characters and special tokens", async () => {
+  const asked = { echo: true, logprobs: 0, max_tokens: 2, temperature: 0 }
+  const spelt = '首都<|im_end|> a'
+  const prompts = [
+    [spelt, [0, 0, 0, 1, 1, 1, 2, 12, 14, 15]],
+    [tokenizer.encode(spelt), [0, 0, 0, 1, 1, 1, 2, 2, 4, 5]],
+  ]
+  for (const [prompt, offsets] of prompts) {
+    expect((await complete({ ...asked, prompt })).choices[0].logprobs.text_offset).toEqual(offsets)
+    const chunks = await chunksOf('completions', { ...asked, prompt })
+    expect(chunks.flatMap(({ choices }) => choices[0].logprobs.text_offset)).toEqual(offsets)
+  }
+  expect((await complete({ ...asked, prompt: spelt, echo: false })).choices[0].logprobs.text_offset).toEqual([0, 1])
 })
 
 test('a seed gives the same texts alone, in a batch and in a stream, and each copy and seed its own', async () => {
