@@ -8,6 +8,7 @@ import { FIXTURES, largestError, readFixture, writeFiles } from '../../../fixtur
 import { settingKey } from '../../shared/steering-setting'
 import { encodeControlVector, readControlVector } from '../checkpoint/control-vector'
 import { openModel } from '../checkpoint/model'
+import { encodeSafetensors } from '../checkpoint/safetensors'
 import { editedPass } from '../experiments/common/edits'
 import { directionsIn } from './directions-file'
 import { tensorFile } from './export-tensors'
@@ -64,6 +65,15 @@ test('two control vectors that begin alike are different settings', async () => 
   expect([keys[0] === keys[1], keys[1] === keys[2]]).toEqual([false, true])
 })
 
+test('a layer of zeros that was scaled to unit length has no direction, and a stray NaN is refused', async () => {
+  const values = new Float32Array(6 * 96).fill(1).fill(0 / 0, 0, 96)
+  const read = () =>
+    directionsIn(saved('a.safetensors', encodeSafetensors({ unit: { shape: [6, 96], values } }, {})), MODEL)
+  expect((await read())[0].byLayer.map((own) => own && own[0])).toEqual([null, 1, 1, 1, 1, 1])
+  values[200] = NaN
+  await expect(read()).rejects.toThrow('holds a value that is not finite')
+})
+
 const first = readFileSync(pathOf('first'))
 const holding = (layer, length, value) =>
   encodeControlVector(new Map([[layer, new Float32Array(length).fill(value)]]), '')
@@ -73,7 +83,7 @@ test.for([
   ['another width', holding(1, 64, 1), /another model: its directions have 64 numbers, and this model's have 96/],
   ['a deeper model', holding(6, 96, 1), /layer 6, and this model's last is 5/],
   ['a NaN', holding(1, 96, NaN), /not finite/],
-  ['zeros', holding(1, 96, 0), /zero at every layer/],
+  ['zeros', holding(1, 96, 0), /zero or not finite at every layer/],
   ['a lost end', first.subarray(0, -8), /cut short/],
   ['half a header', first.subarray(0, 170), /cut short/],
   ['half precision', replaced(/(direction\.1.{12})\0/s, '$1\x01'), /direction\.1 is F16 \[96\]/],

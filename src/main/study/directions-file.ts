@@ -18,11 +18,11 @@ export async function directionsIn(file: string, model: Shape): Promise<Imported
   return found
 }
 
-/** Zeros stand for a layer that has no direction. */
+/** Zeros stand for a layer that has no direction, and so do the NaNs that come of scaling zeros to unit length. */
 function layered(name: string, rows: (Float32Array | undefined)[]): Imported {
-  const byLayer = rows.map((row) => (row?.some((value) => value !== 0) ? [...row] : null))
+  const byLayer = rows.map((row) => (row?.some((value) => value !== 0) && !row.every(Number.isNaN) ? [...row] : null))
   const vector = byLayer.find((own) => own !== null)
-  if (!vector) throw new UserError(`${name} is zero at every layer.`)
+  if (!vector) throw new UserError(`${name} is zero or not finite at every layer.`)
   return { name, vector, byLayer }
 }
 
