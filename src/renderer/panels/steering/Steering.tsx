@@ -129,7 +129,7 @@ function Content({ shown }: { shown: Shown }): ReactNode {
           {byLayer}
         </div>
       </div>
-      {own && <ServeCommand runId={own.ids.runId} setting={setting} />}
+      {own && <ServeCommand own={own} setting={setting} />}
       {own && <EarlierTrials own={own} passes={passes} />}
       <div className={hasPassword ? 'grid two' : 'stack'}>
         {hasPassword && <FigureCard spec={headlineFigure(shown)} />}
