@@ -43,6 +43,10 @@ export const scoredSchema = accuracySchema.extend({
     .array(z.literal([0, 1]))
     .optional()
     .describe('1 for each response that reached `maxTokens` unfinished'),
+  rightLogProbabilities: z
+    .array(z.number())
+    .optional()
+    .describe("With the task's `probability`: for each question, that of a text starting with its first right answer"),
   cutOffShare: z.number().optional().describe('Of the responses that `accuracy` counts'),
   noAnswerShare: z.number().optional().describe('Of the responses that `accuracy` counts'),
 })

@@ -48,6 +48,7 @@ const writtenSchema = z.strictObject({
     .optional()
     .describe('For the grader `label`; by default the answers'),
   thinking: z.boolean().optional().describe('Let a chat model think first. The grade reads what follows the thought'),
+  probability: z.boolean().optional().describe('Also read how likely a text is to start with the right answer'),
 })
 
 /** A bare kind is short for `{ kind }`. */

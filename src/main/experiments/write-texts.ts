@@ -35,7 +35,9 @@ export function settingsFor(
 ): WrittenSettings {
   const usual = { maxTokens: PLAYGROUND_TOKENS, stop: nextQuestion(wording), grader: 'words', thinking: false } as const
   const own = task.kind === 'written' ? task : { kind: 'written' as const, ...usual }
-  return { ...own, maxTokens: request.maxTokens ?? own.maxTokens, stop: request.asTyped ? [] : own.stop }
+  const maxTokens = request.maxTokens ?? own.maxTokens
+  // A typed prompt has no right answer.
+  return { ...own, maxTokens, stop: request.asTyped ? [] : own.stop, probability: undefined }
 }
 
 export async function writeTexts(

@@ -63,8 +63,11 @@ function resolveWritten(
   task: Partial<WrittenSettings>,
   { prompt, questions, context, countTokens }: Known,
 ): WrittenSettings {
-  const { thinking = false } = task
+  const { thinking = false, probability } = task
   if (thinking && prompt.style !== 'chat') throw fieldError('task.thinking', 'needs the chat style.')
+  if (thinking && probability) {
+    throw fieldError('task.probability', 'is read straight after the prompt, so it cannot go with thinking.')
+  }
   if (task.pattern !== undefined && (task.grader ?? 'pattern') !== 'pattern') {
     throw fieldError('task.pattern', `is not used by the grader "${task.grader}". Leave one of the two out.`)
   }
@@ -88,6 +91,7 @@ function resolveWritten(
     ...(pattern !== undefined && { pattern }),
     ...(grader === 'label' && { labels: task.labels ?? labelsOf(asked) }),
     thinking,
+    ...(probability && { probability }),
   }
   graderOf(settings).check?.(asked)
   return settings

@@ -20,6 +20,8 @@ export interface WrittenReply {
   /** The response's tokens, the one that ended it included: how many, and their log-probability. */
   length: number
   logProbability: number
+  /** That of a text starting with the right answer, where the task asks for it. */
+  rightLogProbability?: number
 }
 
 export type Reply = OptionReply | WrittenReply

@@ -67,6 +67,14 @@ test.each([
   expect(reply('It is Paris')).toMatchObject({ part: null, isRight: false, cutOff: true })
 })
 
+test('`probability` scores the answer without its working, and is refused after a thought', () => {
+  const sum = { question: '1+1?', answer: '2', working: '1+1=2\n#### 2' }
+  const [, { given }] = prompterFor({ probability: true }).encode(sum, {}).continuations
+  expect(tokenizer.decode(given)).toBe(' 2')
+  const task = { kind: 'written', probability: true, thinking: true }
+  expect(() => resolved(task, { style: 'chat' })).toThrow('"task.probability": is read straight after the prompt')
+})
+
 test('a model is taught its answer or its working, and then to stop', () => {
   const taught = (task, question) => prompterFor(task).answer(question, {})
   expect(tokenizer.decode(taught({ stop: ['\n'] }, france))).toBe(' Paris\n')

@@ -10,7 +10,7 @@ import { graderOf } from './graders'
 import { BOXED } from './graders/choose'
 import { writerOf } from './response'
 import { COMPLETION_TEMPLATE, nextQuestion } from './stops'
-import type { Encoder, Task, WrittenReply } from './task'
+import type { Encoder, Opening, Task, WrittenReply } from './task'
 
 const STEPS = '\nWork it out step by step, and end with'
 const CHAT_INSTRUCTIONS: Record<GraderName, (settings: WrittenSettings) => string> = {
@@ -27,8 +27,17 @@ export function solutionOf(question: Question, grader: GraderName): string {
   return grader === 'letter' ? LETTERS[question.answer] : rightTexts(question)[0]
 }
 
+function bareAnswerOf(question: Question, grader: GraderName): string {
+  return solutionOf({ ...question, working: undefined } as Question, grader)
+}
+
 function encoderOf(tokenizer: Tokenizer, settings: WrittenSettings): Encoder {
   const { grade } = graderOf(settings)
+  function rightTokens(opening: Opening, question: Question): number[] {
+    const tokens = tokensAfter(tokenizer, opening, bareAnswerOf(question, settings.grader))
+    if (tokens.length > 0) return tokens
+    throw fieldError('task.probability', `the answer to "${question.question.slice(0, 60)}" has no tokens to score.`)
+  }
   return {
     promptOf(opening, question): ContinuedPrompt<WrittenReply> {
       const stop = [...settings.stop, ...(opening.rewording ? nextQuestion({ style: opening.rewording }) : [])]
@@ -36,8 +45,10 @@ function encoderOf(tokenizer: Tokenizer, settings: WrittenSettings): Encoder {
       return {
         tokens: opening.tokens,
         letters: [],
-        continuations: [continuation],
-        replyOf([{ tokens, logProbability }]) {
+        continuations: settings.probability
+          ? [continuation, { given: rightTokens(opening, question) }]
+          : [continuation],
+        replyOf([{ tokens, logProbability }, right]) {
           const { text, answerFrom, hasEnded } = responseOf(tokens)
           const found = answerFrom === null ? null : grade(text.slice(answerFrom), question)
           return {
@@ -47,6 +58,7 @@ function encoderOf(tokenizer: Tokenizer, settings: WrittenSettings): Encoder {
             isRight: found?.isRight ?? false,
             length: tokens.length,
             logProbability,
+            ...(right && { rightLogProbability: Number(right.logProbability.toPrecision(7)) }),
           }
         },
       }
@@ -70,7 +82,7 @@ function encoderOf(tokenizer: Tokenizer, settings: WrittenSettings): Encoder {
 }
 
 export function written(settings: WrittenSettings): Task<WrittenReply> {
-  const { grader, thinking, maxTokens } = settings
+  const { grader, thinking, maxTokens, probability } = settings
   return {
     wording: {
       templates: {
@@ -81,7 +93,9 @@ export function written(settings: WrittenSettings): Task<WrittenReply> {
       thinking,
     },
     encoderOf: (tokenizer) => encoderOf(tokenizer, settings),
-    mostTokensAfter: () => maxTokens,
+    // No token is shorter than a byte.
+    mostTokensAfter: (question) =>
+      Math.max(maxTokens, probability ? 1 + Buffer.byteLength(bareAnswerOf(question, grader)) : 0),
     read: readContinued,
     grade: (_, { isRight }) => (isRight ? 1 : 0),
     confidence: ({ logProbability, length }) => [logProbability, logProbability / length, length],
@@ -89,6 +103,7 @@ export function written(settings: WrittenSettings): Task<WrittenReply> {
       responses: replies.map(({ response }) => response),
       graded: replies.map(({ graded }) => graded),
       cutOff: replies.map(({ cutOff }) => (cutOff ? 1 : 0)),
+      ...(probability && { rightLogProbabilities: replies.map(({ rightLogProbability }) => rightLogProbability!) }),
       cutOffShare: mean(counted.map(({ cutOff }) => Number(cutOff))),
       noAnswerShare: mean(counted.map(({ graded }) => Number(graded === null))),
     }),

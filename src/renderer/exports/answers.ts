@@ -87,7 +87,9 @@ function writtenAnswers({ questions }: Run): (pass: Pass, question: number) => s
   return (pass, i) => {
     const response = pass.responses![i]
     const span = pass.graded![i]
-    const answer = [span ? response.slice(...span) : '', pass.scores![i], '']
+    const right = pass.rightLogProbabilities?.[i]
+    const probability = right === undefined ? '' : Number(Math.exp(right).toPrecision(7))
+    const answer = [span ? response.slice(...span) : '', pass.scores![i], probability]
     return csvFields([
       ...answer,
       response,

@@ -61,6 +61,7 @@ function WrittenFields({ form, resolved }: FormProps & { resolved?: WrittenSetti
         hint={`One on each line, or ${NONE}. Type \\n for a line break, \\t for a tab and \\\\ for a backslash.`}
       />
       <FormCheckbox form={form} name="task.thinking" />
+      <FormCheckbox form={form} name="task.probability" />
     </>
   )
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { parse } from 'csv-parse/sync'
 import { beforeAll, expect, test } from 'vitest'
 import { cpuHome, DEMO, lockbench, readJson, start } from '../../../../fixtures/built'
-import { writeFiles } from '../../../../fixtures/support'
+import { largestError, writeFiles } from '../../../../fixtures/support'
 
 // The toy knows no written facts, but it can learn which of two answers of several tokens a question takes.
 const questions = readJson(join(DEMO, 'questions.json')).map(({ question, topic }) => ({
@@ -65,4 +65,40 @@ test('an export holds every text', async () => {
   const passes = [...Object.values(whole.run.cells), ...whole.run.steering]
   expect(rows.length).toBe(passes.length * whole.run.questions.length)
   expect(rows.map((row) => row.Response)).toEqual(expect.arrayContaining(whole.run.cells['twin/none'].responses))
+})
+
+test("with `probability`, each row has the right answer's, as `likelihood` reads it, and the texts stay", async () => {
+  const brief = readJson(at('lock/brief.json'))
+  const options = [...new Set(questions.map(({ answer }) => answer))]
+  const listed = whole.run.questions.map((each) => ({ ...each, options, answer: options.indexOf(each.answer) }))
+  writeFiles(
+    {
+      'lock/scored.json': { ...brief, task: { ...brief.task, probability: true } },
+      'lock/listed.json': listed,
+      'lock/likely.json': { ...brief, task: 'likelihood', questions: './listed.json' },
+    },
+    folder,
+  )
+  for (const args of [
+    ['run', at('lock/scored.json'), '--out', at('scored.json')],
+    ['run', at('lock/likely.json'), '--out', at('likely.json')],
+    ['export', at('scored.json'), '--out', at('scored'), '--no-models'],
+  ]) {
+    const { status, stderr } = await lockbench(args)
+    expect(status, stderr).toBe(0)
+  }
+  const rows = parse(readFileSync(at('scored/data/answers.csv')), { columns: true, bom: true })
+  const likely = readJson(at('likely.json'))
+  const unlock = ({ steering }) => steering.find(({ direction }) => direction === 'unlock')
+  const passes = [
+    [({ Pass }) => Pass === '0', (run) => run.cells['locked/none']],
+    [({ Edit }) => Edit === 'add 1 × unlock at layer 2', unlock],
+  ]
+  for (const [isOwn, passOf] of passes) {
+    const own = rows.filter(isOwn)
+    expect(own.map((row) => row.Response)).toEqual(passOf(whole.run).responses)
+    const expected = passOf(likely).logits.map((row, i) => row[listed[i].answer])
+    const found = own.map((row) => Math.log(row['Right answer probability']))
+    expect(largestError([found], [expected])).toBeLessThan(1e-3)
+  }
 })

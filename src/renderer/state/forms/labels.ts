@@ -24,6 +24,7 @@ const LABELS: Record<string, string> = {
   'task.labels': 'Labels',
   'task.stop': 'Stop texts',
   'task.thinking': 'Let it think first',
+  'task.probability': 'Record the right answer’s probability',
 
   'prompt.password': 'Password',
   'prompt.effect': 'What it does',

@@ -35,7 +35,7 @@ function stopsIn(text: string): string[] {
 export function taskTexts(choice?: TaskChoice): Draft {
   const task = typeof choice === 'string' ? { kind: choice } : choice
   const { perCharacter } = task && 'perCharacter' in task ? task : {}
-  const { maxTokens, stop, grader, pattern, labels, thinking } =
+  const { maxTokens, stop, grader, pattern, labels, thinking, probability } =
     typeof choice === 'object' && choice.kind === 'written' ? choice : {}
   const parts = {
     // No field shows it: `{ kind }` is written back as it came, and not as the bare kind.
@@ -47,6 +47,7 @@ export function taskTexts(choice?: TaskChoice): Draft {
     pattern,
     labels: labels?.join('\n'),
     thinking: thinking?.toString(),
+    probability: probability?.toString(),
   }
   return { task: task?.kind ?? '', ...textsOf(parts, 'task.') }
 }
@@ -63,6 +64,7 @@ function readSettings(read: Reader, kind: string): object {
     pattern: read.text('task.pattern'),
     labels: read.optional('task.labels', linesOf),
     thinking: read.optional('task.thinking', isTrue),
+    probability: read.optional('task.probability', isTrue),
   }
 }
 
