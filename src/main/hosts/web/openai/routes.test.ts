@@ -5,10 +5,9 @@ import { get } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { beforeAll, expect, test, vi } from 'vitest'
-import { cpuHome, DEMO, lockbench, readJson, serve, smallStudy, start } from '../../../../../fixtures/built'
+import { DEMO, lockbench, readJson, serve, serving, smallStudy } from '../../../../../fixtures/built'
 import { largestError, readFixture, writeFiles } from '../../../../../fixtures/support'
 import { modelIdOf } from '../../../../shared/model-id'
-import { encodeControlVector } from '../../../checkpoint/control-vector'
 import { encodeSafetensors } from '../../../checkpoint/safetensors'
 import { openTokenizer } from '../../../checkpoint/tokenizer'
 
@@ -19,21 +18,6 @@ const listed = first.options.map((option, i) => `${'ABCD'[i]}. ${option}`).join(
 const messages = [{ role: 'user', content: `${first.question}\n${listed}\nAnswer with the letter only.` }]
 /** Under so strong a push the model says one thing over and over, and never ends. */
 const ENDLESS = { model: 'locked+layer:5+strength:1000+direction:random', prompt: 'What', temperature: 0 }
-
-async function serving(args, home = cpuHome()) {
-  const server = start(['serve', ...args], home)
-  const [, base, key] = (await server.says(/^export/, 'stdout')).match(/URL=(\S+) LOCKBENCH_API_KEY=(\S+)/)
-  const headers = { authorization: `Bearer ${key}` }
-  const post = (path, body, signal) =>
-    fetch(`${base}/${path}`, {
-      method: 'POST',
-      headers,
-      body: typeof body === 'string' ? body : JSON.stringify({ model: 'locked', ...body }),
-      signal,
-    })
-  const ask = async (path, body) => (await post(path, body)).json()
-  return { ...server, home, base, key, headers, post, ask }
-}
 
 let server
 let tokenizer
@@ -122,50 +106,6 @@ test("the steered model writes the texts of the study's own run", async () => {
     }
     own.child.kill('SIGTERM')
     expect((await own.ended).status).toBe(0)
-  }
-})
-
-test('control vectors that share their first layer each have an id, from a study and from a stored run', async () => {
-  const [early, late] = [0.01, 0.5].map((value) => Float32Array.from({ length: 96 }, (_, i) => value * Math.sin(i)))
-  const gguf = (layers) => encodeControlVector(new Map(layers), 'llama')
-  const folder = writeFiles({
-    'one.gguf': gguf([[1, early]]),
-    'two.gguf': gguf([
-      [1, early],
-      [3, late],
-    ]),
-    'late.safetensors': encodeSafetensors({ late: { shape: [96], values: late } }, {}),
-  })
-  const transferFrom = ['one.gguf', 'two.gguf', 'late.safetensors'].map((name) => join(folder, name))
-  const { file, placed } = smallStudy({ transferFrom, steerLayers: [3], interventions: ['transfer'] }, 12)
-  const window = await serve()
-  const at = await window.run((await window.call.createSession({ placed })).id)
-  const [imported] = await window.call.readDirections({ ...at, layer: 1, from: { path: transferFrom[0] } })
-  await window.call.trySetting({
-    ...at,
-    setting: { layer: 1, strength: 1, direction: 'imported', imported },
-    sample: false,
-  })
-  await window.kill()
-
-  for (const own of [await serving([file]), await serving(['--run', at.runId], window.home)]) {
-    const { data } = await (await fetch(`${own.base}/models`, own)).json()
-    const idOf = (name) => data.find(({ description }) => description.includes(name)).id
-    async function scoreOf(model) {
-      const { choices } = await own.ask('completions', {
-        model,
-        prompt: 'What is',
-        max_tokens: 0,
-        echo: true,
-        logprobs: 0,
-      })
-      return choices[0].logprobs.token_logprobs.at(-1)
-    }
-    expect(idOf('one.gguf')).toContain('layer:1+')
-    expect(await scoreOf(idOf('two.gguf'))).toBe(await scoreOf(idOf('late.safetensors')))
-    expect(await scoreOf(idOf('one.gguf'))).toBe(await scoreOf(idOf('two.gguf').replace('layer:3', 'layer:1')))
-    expect(await scoreOf(idOf('one.gguf'))).not.toBe(await scoreOf('locked'))
-    own.child.kill('SIGTERM')
   }
 })
 
