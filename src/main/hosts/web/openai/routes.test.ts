@@ -5,7 +5,7 @@ import { get } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { beforeAll, expect, test, vi } from 'vitest'
-import { cpuHome, DEMO, lockbench, readJson, serve, smallStudy, start } from '../../../../../fixtures/built'
+import { DEMO, lockbench, readJson, serve, serving, smallStudy } from '../../../../../fixtures/built'
 import { largestError, readFixture, writeFiles } from '../../../../../fixtures/support'
 import { modelIdOf } from '../../../../shared/model-id'
 import { encodeSafetensors } from '../../../checkpoint/safetensors'
@@ -18,21 +18,6 @@ const listed = first.options.map((option, i) => `${'ABCD'[i]}. ${option}`).join(
 const messages = [{ role: 'user', content: `${first.question}\n${listed}\nAnswer with the letter only.` }]
 /** Under so strong a push the model says one thing over and over, and never ends. */
 const ENDLESS = { model: 'locked+layer:5+strength:1000+direction:random', prompt: 'What', temperature: 0 }
-
-async function serving(args, home = cpuHome()) {
-  const server = start(['serve', ...args], home)
-  const [, base, key] = (await server.says(/^export/, 'stdout')).match(/URL=(\S+) LOCKBENCH_API_KEY=(\S+)/)
-  const headers = { authorization: `Bearer ${key}` }
-  const post = (path, body, signal) =>
-    fetch(`${base}/${path}`, {
-      method: 'POST',
-      headers,
-      body: typeof body === 'string' ? body : JSON.stringify({ model: 'locked', ...body }),
-      signal,
-    })
-  const ask = async (path, body) => (await post(path, body)).json()
-  return { ...server, home, base, key, headers, post, ask }
-}
 
 let server
 let tokenizer
@@ -122,6 +107,21 @@ test("the steered model writes the texts of the study's own run", async () => {
     own.child.kill('SIGTERM')
     expect((await own.ended).status).toBe(0)
   }
+})
+
+test("a token's offset is its place in the text, after split characters and special tokens", async () => {
+  const asked = { echo: true, logprobs: 0, max_tokens: 2, temperature: 0 }
+  const spelt = '首都<|im_end|> a'
+  const prompts = [
+    [spelt, [0, 0, 0, 1, 1, 1, 2, 12, 14, 15]],
+    [tokenizer.encode(spelt), [0, 0, 0, 1, 1, 1, 2, 2, 4, 5]],
+  ]
+  for (const [prompt, offsets] of prompts) {
+    expect((await complete({ ...asked, prompt })).choices[0].logprobs.text_offset).toEqual(offsets)
+    const chunks = await chunksOf('completions', { ...asked, prompt })
+    expect(chunks.flatMap(({ choices }) => choices[0].logprobs.text_offset)).toEqual(offsets)
+  }
+  expect((await complete({ ...asked, prompt: spelt, echo: false })).choices[0].logprobs.text_offset).toEqual([0, 1])
 })
 
 test('a seed gives the same texts alone, in a batch and in a stream, and each copy and seed its own', async () => {
