@@ -87,7 +87,7 @@ test('the window exports light figures, a report and tensors, and the command li
   await test.step('a figure, in each format', async () => {
     expect(String(await ofFigure('SVG'))).toBe(String(written('figures/lock-check.svg')))
     expect(String(await ofFigure('Data as CSV'))).toBe(String(written('figures/lock-check.csv')))
-    expect(isWritten('figures/lock-check.png', await ofFigure('PNG, 300 dpi'))).toBe(true)
+    expect(isWritten('figures/lock-check.png', await ofFigure('PNG'))).toBe(true)
     const { text } = await extractText(new Uint8Array(await ofFigure('PDF')), { mergePages: true })
     expect(text).toContain('Accuracy in each cell')
   })

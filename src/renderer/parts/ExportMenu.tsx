@@ -12,7 +12,7 @@ export function ExportMenu({ spec }: { spec: FigureSpec }): ReactNode {
   const items = [
     { label: 'SVG', run: () => attempt(saveFigure(spec, 'svg')) },
     { label: 'PDF', run: () => attempt(saveFigure(spec, 'pdf')) },
-    { label: 'PNG, 300 dpi', run: () => attempt(saveFigure(spec, 'png')) },
+    { label: 'PNG', run: () => attempt(saveFigure(spec, 'png')) },
     { label: 'Data as CSV', run: () => attempt(saveFigure(spec, 'csv')) },
     { label: 'Copy picture', run: () => attempt(copyFigure(spec)) },
     layout.item,
