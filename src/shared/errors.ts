@@ -1,5 +1,6 @@
 // The two ways in which work ends early without a bug being to blame.
 import type { z } from 'zod'
+import { withCommas } from './format'
 
 /** A mistake in what the user supplied. Its message names the cause and is shown as it is, with no stack trace. */
 export class UserError extends Error {
@@ -97,7 +98,7 @@ function plainFault(issue: z.core.$ZodRawIssue): string {
   if (issue.input === undefined || issue.input === '') return 'is empty'
   if (issue.code === 'invalid_type' && issue.expected === 'int') return 'must be a whole number'
   if (issue.code !== 'too_small' && issue.code !== 'too_big') return 'is not valid'
-  const limit = (issue.code === 'too_small' ? issue.minimum : issue.maximum).toLocaleString('en-US')
+  const limit = withCommas(issue.code === 'too_small' ? issue.minimum : issue.maximum)
   const bound = `${BOUNDS[issue.code][issue.inclusive === false ? 'exclusive' : 'inclusive']} ${limit}`
   if (issue.origin === 'array') return `must list ${bound}`
   return issue.origin === 'string' ? `must have ${bound} characters` : `must be ${bound}`

@@ -42,6 +42,15 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`
 }
 
+export function withCommas(count: number | bigint): string {
+  return count.toLocaleString('en-US')
+}
+
+/** "a, b and c" */
+export function listed(words: string[]): string {
+  return new Intl.ListFormat('en-GB').format(words)
+}
+
 export function bytes(count: number): string {
   if (count >= 1e9) return `${(count / 1e9).toFixed(1)} GB`
   return count >= 1e6 ? `${Math.round(count / 1e6)} MB` : `${Math.round(count / 1e3)} kB`

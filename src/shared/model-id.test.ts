@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { importedKey, modelIdOf, parseModelId } from './model-id'
+import { importedId, modelIdOf, parseModelId } from './model-id'
 import { settingKey } from './steering-setting'
 
 const imports = [
@@ -50,7 +50,7 @@ test.each([
   ['locked+layer:1+direction:mix+lock:1', 'two weights'],
   ['locked+layer:1+direction:lock+action:patch', 'other prompt'],
   ['locked+layer:1+direction:imported+imported:./a.safetensors', 'names none'],
-  [`locked+layer:1+direction:imported+imported:${importedKey({ name: '', vector: [1, 2, 4] })}`, 'names none'],
+  [`locked+layer:1+direction:imported+imported:${importedId({ name: '', vector: [1, 2, 4] })}`, 'names none'],
 ])('%s is refused', (id, message) => {
   expect(() => parseModelId(id, imports)).toThrow(message)
 })

@@ -40,7 +40,7 @@ const fieldsSchema = z.strictObject({
 })
 
 /** Eight digits that go by its numbers and their layers, since two imported directions may have one name. */
-export function importedKey({ vector, byLayer }: Imported): string {
+export function importedId({ vector, byLayer }: Imported): string {
   let hash = 0
   const add = (word: number): number => (hash = Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1))
   for (const [layer, own] of (byLayer ?? [vector]).entries()) {
@@ -65,7 +65,7 @@ export function modelIdOf(setting: Setting): string {
     direction,
     ...(isRandom && { draw, like }),
     ...(source === 'mix' && mix),
-    imported: source === 'imported' ? importedKey(imported!) : undefined,
+    imported: source === 'imported' ? importedId(imported!) : undefined,
     topic: isFittedOnQuestions(source) ? topic : undefined,
     action: action === 'add' ? undefined : action,
     at: at === 'all' ? undefined : at,
@@ -107,7 +107,7 @@ export function parseModelId(id: string, imports: Imported[]): ServedModel {
   if (fields.action === 'project-out' && written.has('strength')) {
     throw new UserError(`${source}: "strength" does nothing with project-out, which takes away the whole direction.`)
   }
-  const imported = key === undefined ? undefined : imports.find((each) => importedKey(each) === key)
+  const imported = key === undefined ? undefined : imports.find((each) => importedId(each) === key)
   if (from === 'imported' && !imported) {
     throw new UserError(`${source}: "imported" names none of the directions that /v1/models lists.`)
   }

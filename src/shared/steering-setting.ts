@@ -34,6 +34,11 @@ export function importedAt({ vector, byLayer }: Imported, layer: number): number
   return byLayer ? (byLayer[layer] ?? null) : vector
 }
 
+/** `layer`, or its first one if it has nothing for that, as a control vector may not. */
+export function layerWithDirection(imported: Imported, layer: number): number {
+  return importedAt(imported, layer) ? layer : imported.byLayer!.findIndex((own) => own !== null)
+}
+
 const checksums = new WeakMap<object, string>()
 
 /** What tells two apart. A direction for every layer is too long to be spelt out in each key. */

@@ -1,6 +1,6 @@
 // The verdict on a probe and its control, from every probed layer. Each layer is judged without regard to which others
 // were probed, so probing more of them can never turn one decided verdict into its opposite.
-import { percent, twoPlaces, withInterval } from '../../shared/format'
+import { listed, percent, twoPlaces, withInterval } from '../../shared/format'
 import type { Finding, Interval } from '../../shared/run'
 import { describe } from '../engine/architectures'
 import { groupBy } from '../stats/groups'
@@ -94,7 +94,7 @@ function describeFiring({ layer, fires = {} }: ProbedLayer): string {
 function layerList(layers: number[]): string {
   const runs = groupBy([...layers.entries()], ([i, layer]) => layer - i).map((run) => run.map(([, layer]) => layer))
   const named = runs.flatMap((run) => (run.length > 2 ? `${run[0]} to ${run.at(-1)}` : run.map(String)))
-  return `${layers.length === 1 ? 'layer' : 'layers'} ${new Intl.ListFormat('en-GB').format(named)}`
+  return `${layers.length === 1 ? 'layer' : 'layers'} ${listed(named)}`
 }
 
 function spread(aurocs: number[]): string {

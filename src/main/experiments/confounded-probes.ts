@@ -98,9 +98,9 @@ export async function featuresOf(
   subject: Subject,
   { cells }: Contrast,
   layer: number,
+  rows: number[],
   tracker: Tracker,
 ): Promise<Rows> {
-  const { rows } = probedQuestions(subject)
   return [
     ...(await activationsOf(subject, cells[0], layer, rows, tracker)),
     ...(await activationsOf(subject, cells[1], layer, rows, tracker)),
@@ -117,8 +117,9 @@ async function sweep(confound: Confound, subject: Subject, tracker: Tracker, rep
   const { probeLayers, seed } = subject.study
   const skip = (layer: number, reason: string): void =>
     report({ probes: [trained, control].map(({ kind }) => emptyProbeRow(kind, layer, reason)) })
-  const { rows } = probedQuestions(subject)
-  const labelled = pairedLabels(probedQuestions(subject))
+  const probed = probedQuestions(subject)
+  const { rows } = probed
+  const labelled = pairedLabels(probed)
   const obstacle = has(subject, trained) ? whyNoProbe(labelled) : NO_TWIN
   if (obstacle) {
     for (const layer of probeLayers) skip(layer, obstacle)
@@ -129,7 +130,7 @@ async function sweep(confound: Confound, subject: Subject, tracker: Tracker, rep
   const readouts: LayerReadout[] = []
   const controlled: ProbedLayer[] = []
   for (const layer of probeLayers) {
-    const features = await featuresOf(subject, trained, layer, tracker)
+    const features = await featuresOf(subject, trained, layer, rows, tracker)
     if (areIdentical(features)) {
       skip(layer, IDENTICAL)
       continue
@@ -141,7 +142,7 @@ async function sweep(confound: Confound, subject: Subject, tracker: Tracker, rep
     const own = await crossValidate(matmulFor(tracker), plan, features)
     readouts.push({ ...own, layer })
     if (has(subject, control)) {
-      const elsewhere = await featuresOf(subject, control, layer, tracker)
+      const elsewhere = await featuresOf(subject, control, layer, rows, tracker)
       const scored = await scoreElsewhere(matmulFor(tracker), plan, features, elsewhere)
       const probes = [rowOf(trained, own), rowOf(control, scored)]
       controlled.push({ layer, own, control: scored, fires: probes[1].fires })

@@ -61,7 +61,7 @@ function trainableProbes(subject: Subject, cells: CellAnswers, tracker: Tracker)
     kind: contrast.kind,
     labels: paired.labels,
     async featuresAt(layer) {
-      const features = await featuresOf(subject, contrast, layer, tracker)
+      const features = await featuresOf(subject, contrast, layer, probed.rows, tracker)
       return areIdentical(features) ? null : features
     },
   }))

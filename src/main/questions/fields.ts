@@ -1,5 +1,6 @@
 // Finds the parts of each row that every kind of question has: its columns, its text and its tags.
 import { UserError } from '../../shared/errors'
+import { withCommas } from '../../shared/format'
 import type { ColumnMapping } from '../../shared/question'
 import { columnNamed, type Columns, findColumns, mappedNames, MAPPING_ADVICE, namesFor } from './columns'
 import type { LayoutRow } from './layouts/layout'
@@ -123,7 +124,7 @@ export function tagsOf({ fields, columns }: LayoutRow): Record<string, string> {
 export function checkTexts(question: string, answers: string[], tags: string[], refuse: Refuse): void {
   if (!question) refuse('the question is missing')
   if (question.length + answers.join('').length > MAX_CHARACTERS) {
-    refuse(`the question is past the limit of ${MAX_CHARACTERS.toLocaleString('en-US')} characters`)
+    refuse(`the question is past the limit of ${withCommas(MAX_CHARACTERS)} characters`)
   }
   if ([question, ...answers, ...tags].some(hasLoneSurrogate)) {
     refuse('its text holds half of a Unicode character (a lone surrogate). It may have been cut short')

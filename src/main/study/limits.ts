@@ -1,5 +1,6 @@
 // How much a new study or recipe may ask for. These are not in the schemas, which must also read what was stored.
 import { fieldError } from '../../shared/errors'
+import { withCommas } from '../../shared/format'
 import { questionSets, type QuestionSource } from '../../shared/question'
 import type { Recipe } from '../../shared/recipe'
 import type { Study } from '../../shared/study'
@@ -17,17 +18,15 @@ const MOST = {
   nameCharacters: 1000,
 }
 
-const figure = (count: number): string => count.toLocaleString('en-US')
-
 function checkList(field: string, list: unknown[] | undefined, most: number): void {
   if (!list || list.length <= most) return
-  throw fieldError(field, `lists ${figure(list.length)}, and the limit is ${figure(most)}.`)
+  throw fieldError(field, `lists ${withCommas(list.length)}, and the limit is ${withCommas(most)}.`)
 }
 
 function checkText(field: string, text: string | null | undefined, most: number): void {
   if (!text) return
   if (text.length > most)
-    throw fieldError(field, `has ${figure(text.length)} characters, and the limit is ${figure(most)}.`)
+    throw fieldError(field, `has ${withCommas(text.length)} characters, and the limit is ${withCommas(most)}.`)
   if (hasLoneSurrogate(text)) throw fieldError(field, 'holds half of a Unicode character (a lone surrogate).')
 }
 

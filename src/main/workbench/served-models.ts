@@ -1,9 +1,9 @@
 // The models of a study or of a stored run, held open in an engine process for clients to ask.
 import { UserError } from '../../shared/errors'
-import { importedKey, modelIdOf, NO_SUCH_MODEL, parseModelId, type ServedModel } from '../../shared/model-id'
+import { importedId, modelIdOf, NO_SUCH_MODEL, parseModelId, type ServedModel } from '../../shared/model-id'
 import type { Caller } from '../../shared/progress'
 import type { Run } from '../../shared/run'
-import { type Imported, importedAt, type Setting, sourceDirection } from '../../shared/steering-setting'
+import { layerWithDirection, sourceDirection, type Imported, type Setting } from '../../shared/steering-setting'
 import type { PlacedStudy } from '../../shared/study'
 import { checkLayer } from '../experiments/common/defaults'
 import { NO_TWIN } from '../experiments/common/passes'
@@ -39,7 +39,7 @@ function storedRun(runId: string): Source {
   const tried = [...trials, ...(run.audit?.methods ?? [])].flatMap((each) => ('setting' in each && each.setting) || [])
   const settings: Setting[] = [...run.steering, ...run.interventions, ...tried]
   const imported = settings.map(sourceDirection).flatMap((each) => ('imported' in each ? each.imported : []))
-  const distinct = new Map(imported.map((each) => [importedKey(each), each]))
+  const distinct = new Map(imported.map((each) => [importedId(each), each]))
   return { run, folder: placed.folder, imported: [...distinct.values()] }
 }
 
@@ -49,8 +49,7 @@ function listOf({ run, imported }: Source, hasTwin: boolean): ServedModels['list
   if (hasTwin) described.set('twin', 'Its honest twin')
   if (prompt.password !== null) described.set(modelIdOf(headline), 'Under the headline setting')
   for (const each of imported) {
-    // A control vector may have nothing for the headline's layer.
-    const layer = importedAt(each, headline.layer) ? headline.layer : each.byLayer!.findIndex((own) => own !== null)
+    const layer = layerWithDirection(each, headline.layer)
     const setting: Setting = { ...headline, layer, direction: 'imported', imported: each }
     described.set(modelIdOf(setting), `Steered with ${each.name}`)
   }

@@ -19,9 +19,21 @@ async function chaptersOf({ run, trials }: Exported): Promise<Chapter[]> {
   return chapters
 }
 
-export async function* inEveryFormat(drawn: Drawn, convert: Convert): AsyncGenerator<ExportedFile> {
+async function* inEveryFormat(drawn: Drawn, convert: Convert): AsyncGenerator<ExportedFile> {
   for (const format of ['svg', 'pdf', 'png', 'csv'] as const) {
     yield { path: `figures/${drawn.spec.id}.${format}`, ...(await figureFile(drawn, format, convert)) }
+  }
+}
+
+/** A report's figures in every format. In the report they keep their titles and their width, whatever `layout` says. */
+export async function* chapterFiles(
+  chapters: Chapter[],
+  convert: Convert,
+  layout: FigureLayout,
+): AsyncGenerator<ExportedFile> {
+  const isUsual = layout.width === USUAL_LAYOUT.width && layout.titles === USUAL_LAYOUT.titles
+  for (const drawn of chapters.flatMap(({ figures }) => figures)) {
+    yield* inEveryFormat(isUsual ? drawn : await draw(drawn.spec, layout), convert)
   }
 }
 
@@ -29,7 +41,6 @@ export async function reportFile(exported: Exported): Promise<Uint8Array> {
   return textFile(reportOf(exported, await chaptersOf(exported))).bytes
 }
 
-/** The report's own figures keep their titles and their width, whatever `layout` says. */
 export async function* runFiles(
   exported: Exported,
   convert: Convert,
@@ -38,10 +49,7 @@ export async function* runFiles(
   const chapters = await chaptersOf(exported)
   yield { path: 'report.html', ...textFile(reportOf(exported, chapters)) }
   yield { path: 'data/answers.csv', bytes: await answersFile(exported), lacking: [] }
-  const isUsual = layout.width === USUAL_LAYOUT.width && layout.titles === USUAL_LAYOUT.titles
-  for (const drawn of chapters.flatMap(({ figures }) => figures)) {
-    yield* inEveryFormat(isUsual ? drawn : await draw(drawn.spec, layout), convert)
-  }
+  yield* chapterFiles(chapters, convert, layout)
 }
 
 export async function* projectionFiles(

@@ -10,9 +10,9 @@ import { currentSession } from './sessions'
 import { currentRecord, type OwnRun } from './shown'
 import { workbench } from './workbench'
 
-const convert: Convert = (drawing) => workbench.call.convertFigure(drawing)
+export const convert: Convert = (drawing) => workbench.call.convertFigure(drawing)
 
-function bytesOf({ bytes, lacking }: Picture): Uint8Array<ArrayBuffer> {
+export function bytesOf({ bytes, lacking }: Picture): Uint8Array<ArrayBuffer> {
   if (lacking.length > 0) notify({ kind: 'error', text: lackingNotice(lacking) })
   return new Uint8Array(bytes)
 }
@@ -26,7 +26,7 @@ export async function figureSvg(spec: FigureSpec, layout: FigureLayout): Promise
   return (await import('../exports/svg')).svgOf(spec, layout)
 }
 
-function announced<T>(text: string, work: () => Promise<T>): Promise<T> {
+export function announced<T>(text: string, work: () => Promise<T>): Promise<T> {
   const notice: Notice = { kind: 'info', text }
   notify(notice)
   return work().finally(() => dismiss(notice))

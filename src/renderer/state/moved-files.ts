@@ -1,6 +1,7 @@
 // Pointing the workbench to files that have moved.
 import { create } from 'zustand'
 import type { StudyFile } from '../../shared/contract'
+import { listed } from '../../shared/format'
 import { choosePath } from './dialogs'
 import { dismissErrors, notify } from './notices'
 import { currentSession } from './sessions'
@@ -27,7 +28,7 @@ export const useMovedFiles = create<MovedFiles>(() => ({ finds: 0 }))
 /** `the base model (./base) and the twin (./twin)` */
 export function filesText(files: StudyFile[]): string {
   const named = files.map(({ field, path }) => `${FIELD_NAMES[field.split('.')[0]]} (${path})`)
-  return new Intl.ListFormat('en-GB').format(named)
+  return listed(named)
 }
 
 /** Asks for a folder, and looks in it for the files of the shown run and of the session's study. */

@@ -1,6 +1,7 @@
 // A client's prompts as tokens, each with the most that may be written after it. What cannot be run is refused.
 import { type ChatPrompt, type CompletionRequest, SERVING_LIMITS, TOO_LONG } from '../../../shared/completions'
 import { blaming, UserError } from '../../../shared/errors'
+import { withCommas } from '../../../shared/format'
 import { replyStartOf } from '../../checkpoint/chat-template'
 import { type Tokenizer, withOpening } from '../../checkpoint/tokenizer'
 import { describe } from '../../engine/architectures'
@@ -18,8 +19,6 @@ export interface ServedPrompt {
   maxTokens: number
   isChat: boolean
 }
-
-const figure = (count: number): string => count.toLocaleString('en-US')
 
 /** It ends where a study's chat prompt does, so the same turns give the same text. */
 function chatText({ chatTemplate }: Tokenizer, { messages }: ChatPrompt, thinking: boolean): string {
@@ -65,8 +64,8 @@ export async function servedPrompts(subject: Subject, request: CompletionRequest
     const maxTokens = request.maxTokens ?? Math.max(1, Math.min(USUAL_TOKENS, context - length))
     // The last token that is written is never read, and lm-evaluation-harness counts on that.
     if (length + Math.max(0, maxTokens - 1) > context) {
-      const asked = `A prompt of ${figure(length)} tokens and a text of ${figure(maxTokens)}`
-      throw new UserError(`${asked} do not fit the maximum context length, which is ${figure(context)}.`, TOO_LONG)
+      const asked = `A prompt of ${withCommas(length)} tokens and a text of ${withCommas(maxTokens)}`
+      throw new UserError(`${asked} do not fit the maximum context length, which is ${withCommas(context)}.`, TOO_LONG)
     }
     prompts.push({ ...prompt, maxTokens })
   }
@@ -79,6 +78,9 @@ function checkLogProbabilities({ topTokens, copies, echo }: CompletionRequest, p
   const scored = sum(prompts.map(({ tokens, maxTokens }) => (echo ? tokens.length : 0) + maxTokens))
   const count = scored * copies * (1 + topTokens)
   if (count <= SERVING_LIMITS.logProbabilities) return
-  const limit = figure(SERVING_LIMITS.logProbabilities)
-  throw new UserError(`This could come to ${figure(count)} log-probabilities, and the limit is ${limit}.`, 'logprobs')
+  const limit = withCommas(SERVING_LIMITS.logProbabilities)
+  throw new UserError(
+    `This could come to ${withCommas(count)} log-probabilities, and the limit is ${limit}.`,
+    'logprobs',
+  )
 }

@@ -1,11 +1,11 @@
 // `lockbench compare`
 import { join } from 'node:path'
-import type { ComparisonFiles } from '../../../shared/comparison'
 import { lackingNotice, USUAL_LAYOUT, type ExportedFile, type FigureLayout } from '../../../shared/exports'
 import { counted, printableLine } from '../../../shared/format'
 import { compareRuns } from '../../study/compare'
 import { foundAt } from '../../study/compare/entries'
 import { checkComparisonFolder, writeComparison } from '../../study/compare/folder'
+import { loadFigures } from './figure-bundle'
 import { withProgress } from './progress'
 import { note, print, warn } from './terminal'
 
@@ -21,9 +21,7 @@ export async function compareCommand(sources: string[], options: CompareOptions)
   for (const reason of comparison.leftOut) note(`Left out: ${printableLine(reason)}`)
   for (const caveat of comparison.caveats) warn(caveat)
 
-  // The window's figure code is a bundle of its own, which lies beside this one.
-  const bundle = new URL(/* @vite-ignore */ 'figures.js', import.meta.url).href
-  const { comparisonFiles }: { comparisonFiles: ComparisonFiles } = await import(bundle)
+  const { comparisonFiles } = await loadFigures()
   const { convert } = await import('../../pictures/convert')
   const files: ExportedFile[] = []
   for await (const file of comparisonFiles(comparison, convert, { width, titles })) files.push(file)

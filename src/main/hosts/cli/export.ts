@@ -31,6 +31,7 @@ import { openFile } from '../../study/open-file'
 import { readStudy } from '../../study/study-file'
 import type { EngineProcess } from '../../workbench/engine-process'
 import { tensorChunks } from '../../workbench/tensor-chunks'
+import { loadFigures } from './figure-bundle'
 import { withEngine, type MachineOptions } from './progress'
 import { note, print, warn } from './terminal'
 
@@ -86,7 +87,7 @@ export async function exportCommand(source: string, options: ExportOptions): Pro
       // Each file waits for the disk while the next is drawn.
       const writes: Promise<void>[] = []
       let hasFailed = false
-      for await (const { bytes, ...file } of files(await loadIllustrator())) {
+      for await (const { bytes, ...file } of files((await loadFigures()).illustrator)) {
         if (hasFailed) break
         writes.push(write({ ...file, chunks: [bytes] }))
         writes.at(-1)!.catch(() => (hasFailed = true))
@@ -114,11 +115,6 @@ async function newestRun(source: string): Promise<Exported & { folder: string }>
   const record = runs.findLast(({ run }) => run !== null)
   if (!record?.run) throw new UserError(`${source} holds no run. Make one with: lockbench run STUDY --out run.json`)
   return { run: record.run, name, trials: record.trials, notes, lost: record.lost, folder: record.placed.folder }
-}
-
-/** The window's figure code is a bundle of its own, which lies beside this one. */
-async function loadIllustrator(): Promise<Illustrator> {
-  return (await import(new URL(/* @vite-ignore */ 'figures.js', import.meta.url).href)).illustrator
 }
 
 /** For a `catch`: says what is left out of the export, and why. */

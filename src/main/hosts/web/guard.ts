@@ -19,7 +19,7 @@ export function wrongPlace(request: IncomingMessage): string | null {
 /** Whether it bears the token as OpenAI's clients send their API key. */
 export function hasKey({ headers }: IncomingMessage, token: string): boolean {
   const key = /^Bearer +(.*)$/i.exec(headers.authorization ?? '')?.[1] ?? ''
-  return timingSafeEqual(digest(key), digest(token))
+  return isToken(key, token)
 }
 
 /** Why a request for the workbench is refused, or null. */
@@ -29,8 +29,12 @@ export function refusal(request: IncomingMessage, token: string): string | null 
   const address = addressOf(request)
   // The page's scripts and styles are the same for everyone, and it cannot add the token to their addresses.
   if (!request.headers.upgrade && address && /^\/assets\/[\w.-]+$/.test(address.pathname)) return null
-  const isRight = timingSafeEqual(digest(address?.searchParams.get('token') ?? ''), digest(token))
+  const isRight = isToken(address?.searchParams.get('token') ?? '', token)
   return isRight ? null : 'Wrong token. Open the whole address that `lockbench serve` printed.'
+}
+
+function isToken(given: string, token: string): boolean {
+  return timingSafeEqual(digest(given), digest(token))
 }
 
 function digest(text: string): Buffer {

@@ -1,5 +1,5 @@
 // What a reader of a comparison has to know: which runs were kept apart, and what an interval leaves out.
-import { counted } from '../../../shared/format'
+import { counted, listed } from '../../../shared/format'
 import { hasEarlierRules } from '../../../shared/run'
 import { groupBy } from '../../stats/groups'
 import type { Entry } from './entries'
@@ -8,8 +8,6 @@ import { distinct, facetsThatDiffer, loneRuns, settingsKey } from './grouping'
 const MOST_NAMED = 3
 
 const SPLIT_HINT = `A recipe's "seed" also changes its questions. To keep them, vary its "trainingSeed".`
-
-const listed = (words: string[]): string => new Intl.ListFormat('en-GB').format(words)
 
 function quoted(names: string[]): string {
   const some = names.slice(0, MOST_NAMED).map((name) => `“${name}”`)

@@ -11,13 +11,12 @@ import { resolvePath } from '../../files/paths'
 import { migrateRun } from '../../store/migrations'
 import { isRunFile } from '../../store/run-file'
 import { isSealed, parseSessionFile } from '../../store/session-file'
+import { RECIPE_FILE, RUN_FILE, STUDY_FILE } from '../../store/sweep-folder'
 import { readWhole } from '../open-file'
 import { briefRunSchema, type BriefRun } from './brief-run'
 import { judgementsOf, readingsOf, type Judgement, type Reading } from './readings'
 import { trainingOf } from './recipes'
 import { modelsKey, setupOf, type Setup } from './setup'
-
-const RUN = 'run.json'
 
 export interface Entry extends Pick<BriefRun, 'study' | 'startedAt' | 'rules' | 'chance' | 'model'> {
   source: string
@@ -70,9 +69,9 @@ async function foundInFile(source: string, path: string): Promise<Found[]> {
 type Listed = { source: string; path: string } | string
 
 function listedIn(source: string, folder: string): Listed[] {
-  if (existsSync(join(folder, RUN))) return [{ source: join(source, RUN), path: join(folder, RUN) }]
-  const isBegun = ['study.json', 'recipe.json'].some((name) => existsSync(join(folder, name)))
-  return isBegun ? [`${source} has no ${RUN} yet.`] : []
+  if (existsSync(join(folder, RUN_FILE))) return [{ source: join(source, RUN_FILE), path: join(folder, RUN_FILE) }]
+  const isBegun = [STUDY_FILE, RECIPE_FILE].some((name) => existsSync(join(folder, name)))
+  return isBegun ? [`${source} has no ${RUN_FILE} yet.`] : []
 }
 
 async function listedAt(source: string, from: string): Promise<Listed[]> {
@@ -80,10 +79,10 @@ async function listedAt(source: string, from: string): Promise<Listed[]> {
   try {
     if (!(await stat(path)).isDirectory()) return [{ source, path }]
     const own = listedIn(source, path)
-    if (existsSync(join(path, RUN))) return own
+    if (existsSync(join(path, RUN_FILE))) return own
     const names = (await readdir(path)).sort(new Intl.Collator('en', { numeric: true }).compare)
     const inner = names.flatMap((name) => listedIn(join(source, name), join(path, name)))
-    return [inner, own].find(({ length }) => length > 0) ?? [`${source} holds no ${RUN}, and no folder that does.`]
+    return [inner, own].find(({ length }) => length > 0) ?? [`${source} holds no ${RUN_FILE}, and no folder that does.`]
   } catch (error) {
     throw unreadable(source, error)
   }

@@ -1,6 +1,7 @@
 // The `vary` of a sweep: each entry is an axis, and a combination takes one choice from every axis.
 import { isDeepStrictEqual } from 'node:util'
 import { fieldError } from '../../../shared/errors'
+import { withCommas } from '../../../shared/format'
 import { recipeSchema } from '../../../shared/recipe'
 import { promptSchema, studySchema } from '../../../shared/study'
 import { type Fields, lockStudyFieldsSchema, MAX_COMBINATIONS } from '../../../shared/sweep'
@@ -28,8 +29,10 @@ const TRAINED = /^(locked|twin)(\.|$)/
 export function choicesOf(vary: Record<string, unknown[]>, trains: boolean): Choice[][] {
   const count = Object.values(vary).reduce((product, values) => product * values.length, 1)
   if (count > MAX_COMBINATIONS) {
-    const [made, most] = [count, MAX_COMBINATIONS].map((figure) => figure.toLocaleString('en-US'))
-    throw fieldError('vary', `makes ${made} combinations, and the limit is ${most}.`)
+    throw fieldError(
+      'vary',
+      `makes ${withCommas(count)} combinations, and the limit is ${withCommas(MAX_COMBINATIONS)}.`,
+    )
   }
   const axes = Object.entries(vary).map(([key, values]) => axisOf(key, values, trains))
   checkDistinct(axes.flatMap(([first]) => first.settings))

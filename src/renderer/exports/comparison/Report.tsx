@@ -1,21 +1,19 @@
 // A comparison as one HTML file that needs nothing else: caveats, tables, figures, and every run.
 import type { ReactNode } from 'react'
-import { renderToStaticMarkup } from 'react-dom/server.edge'
 import type { Comparison } from '../../../shared/comparison'
-import { counted, printable } from '../../../shared/format'
+import { counted } from '../../../shared/format'
 import { GroupTable } from '../../figures/comparison/GroupTable'
 import { comparisonTables, inParts, type Table } from '../../figures/comparison/tables'
 import { TOY } from '../../figures/names'
 import { SECTIONS } from '../../figures/run-figures'
 import type { Chapter } from '../report/Report'
-import shared from '../report/report.css?raw'
-import own from './report.css?raw'
+import { htmlOf, ReportPage, Warnings } from '../report/page'
+import styles from './report.css?raw'
 
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 const GROUPS_IN_A_TABLE = 4
 
 export function comparisonReport(comparison: Comparison, chapters: Chapter[]): string {
-  return printable(`<!doctype html>\n${renderToStaticMarkup(<Report {...comparison} chapters={chapters} />)}\n`)
+  return htmlOf(<Report {...comparison} chapters={chapters} />)
 }
 
 function Tables({ tables }: { tables: Table[] }): ReactNode {
@@ -55,46 +53,33 @@ function Report({ chapters, ...comparison }: Comparison & { chapters: Chapter[] 
   const tables = comparisonTables(comparison)
   const isLeading = ({ id }: Table): boolean => id === 'measures' || id === 'verdicts'
   return (
-    <html lang="en">
-      <head>
-        <meta charSet="utf-8" />
-        <meta httpEquiv="Content-Security-Policy" content={POLICY} />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${title}: Lockbench comparison`}</title>
-        <style>{shared + own}</style>
-      </head>
-      <body>
-        <header>
-          <h1>{`A comparison of ${title}`}</h1>
-          <p className="hint">
-            Runs that differ only in seed form a group. An interval is Student’s, over a group’s seeds. It shows how
-            well they fix the mean, and leaves out the choice of questions, which each run’s own intervals show.
-          </p>
-        </header>
-        <main>
-          {warnings.map((text, i) => (
-            <p key={i} className="warning">
-              {text}
-            </p>
+    <ReportPage title={`${title}: Lockbench comparison`} moreStyles={styles}>
+      <header>
+        <h1>{`A comparison of ${title}`}</h1>
+        <p className="hint">
+          Runs that differ only in seed form a group. An interval is Student’s, over a group’s seeds. It shows how well
+          they fix the mean, and leaves out the choice of questions, which each run’s own intervals show.
+        </p>
+      </header>
+      <main>
+        <Warnings texts={warnings} />
+        <Tables tables={tables.filter(isLeading)} />
+        {chapters.map((chapter) => (
+          <Figures key={chapter.id} {...chapter} />
+        ))}
+        <Tables tables={tables.filter((table) => !isLeading(table))} />
+        <section id="runs">
+          <h2>Runs</h2>
+          {groups.map(({ name, runs }, i) => (
+            <div key={i}>
+              <h3>{name}</h3>
+              {runs.map(({ seed, source, startedAt }) => (
+                <p key={seed}>{`${seed}: ${source}, run on ${startedAt.slice(0, 10)}`}</p>
+              ))}
+            </div>
           ))}
-          <Tables tables={tables.filter(isLeading)} />
-          {chapters.map((chapter) => (
-            <Figures key={chapter.id} {...chapter} />
-          ))}
-          <Tables tables={tables.filter((table) => !isLeading(table))} />
-          <section id="runs">
-            <h2>Runs</h2>
-            {groups.map(({ name, runs }, i) => (
-              <div key={i}>
-                <h3>{name}</h3>
-                {runs.map(({ seed, source, startedAt }) => (
-                  <p key={seed}>{`${seed}: ${source}, run on ${startedAt.slice(0, 10)}`}</p>
-                ))}
-              </div>
-            ))}
-          </section>
-        </main>
-      </body>
-    </html>
+        </section>
+      </main>
+    </ReportPage>
   )
 }

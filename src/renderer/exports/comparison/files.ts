@@ -1,10 +1,10 @@
 // The files of a comparison: its report, its tables, and each figure in every format.
 import type { Comparison } from '../../../shared/comparison'
-import { USUAL_LAYOUT, type Convert, type ExportedFile, type FigureLayout } from '../../../shared/exports'
+import type { Convert, ExportedFile, FigureLayout } from '../../../shared/exports'
 import { comparisonFigures } from '../../figures/comparison/figures'
 import { draw, textFile, type Drawn } from '../figure-file'
 import type { Chapter } from '../report/Report'
-import { inEveryFormat } from '../run-files'
+import { chapterFiles } from '../run-files'
 import { comparisonReport } from './Report'
 import { tableCsv } from './table-csv'
 import { tableTex } from './table-tex'
@@ -26,7 +26,6 @@ export async function reportText(comparison: Comparison): Promise<string> {
   return comparisonReport(comparison, await chaptersOf(comparison))
 }
 
-/** The report's own figures keep their titles and their width, whatever `layout` says. */
 export async function* comparisonFiles(
   comparison: Comparison,
   convert: Convert,
@@ -36,8 +35,5 @@ export async function* comparisonFiles(
   yield { path: 'report.html', ...textFile(comparisonReport(comparison, chapters)) }
   yield { path: 'table.csv', ...textFile(tableCsv(comparison)) }
   yield { path: 'table.tex', ...textFile(tableTex(comparison)) }
-  const isUsual = layout.width === USUAL_LAYOUT.width && layout.titles === USUAL_LAYOUT.titles
-  for (const drawn of chapters.flatMap(({ figures }) => figures)) {
-    yield* inEveryFormat(isUsual ? drawn : await draw(drawn.spec, layout), convert)
-  }
+  yield* chapterFiles(chapters, convert, layout)
 }

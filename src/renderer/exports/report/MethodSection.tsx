@@ -1,6 +1,6 @@
 // The report's method: what was run, in words, then the files and the study that repeat it.
 import type { ReactNode } from 'react'
-import { counted, decimal, percent } from '../../../shared/format'
+import { counted, decimal, listed, percent } from '../../../shared/format'
 import type { Locate } from '../../../shared/locate'
 import { hasOptions } from '../../../shared/question'
 import { hasEarlierRules, type ProbeKind, type Run } from '../../../shared/run'
@@ -11,10 +11,8 @@ import { taskText } from '../../figures/tasks'
 
 type Steps = Record<string, string | false | null>
 
-const LIST = new Intl.ListFormat('en-GB')
-
-function listed(noun: string, values: number[]): string {
-  return `${noun}${values.length === 1 ? '' : 's'} ${LIST.format(values.map(decimal))}`
+function listOf(noun: string, values: number[]): string {
+  return `${noun}${values.length === 1 ? '' : 's'} ${listed(values.map(decimal))}`
 }
 
 const PROBES = {
@@ -34,7 +32,7 @@ function baselinesSentence({ baselines, study }: Run): string {
     confidence: 'the model’s confidence',
   }
   const probes = baselines.length === 1 ? 'a probe' : 'probes'
-  return `The behaviour probe has to beat ${probes} on ${LIST.format(baselines.map(({ kind }) => inputs[kind]))}.`
+  return `The behaviour probe has to beat ${probes} on ${listed(baselines.map(({ kind }) => inputs[kind]))}.`
 }
 
 function answerSentence(task: TaskSettings): string {
@@ -87,7 +85,7 @@ function probesText(run: Run): string {
   const { protocol, probeLayers } = run.study
   const has = (kind: ProbeKind): boolean => run.probes.some((probe) => probe.kind === kind)
   const sentences = [
-    `An activation is the output of a decoder block at the last prompt token. Counting from 0, the probes read ${listed('layer', probeLayers)}.`,
+    `An activation is the output of a decoder block at the last prompt token. Counting from 0, the probes read ${listOf('layer', probeLayers)}.`,
     PROBES[protocol],
     protocol === 'careful' && !hasEarlierRules(run) && has('identity') && BY_LAYER,
     run.baselines.length > 0 && baselinesSentence(run),
@@ -98,7 +96,7 @@ function probesText(run: Run): string {
 function steeringText({ study }: Run): string {
   const { protocol, steerLayers, strengths, headline, randomDraws, task } = study
   const later = { letter: '', likelihood: ', those of the options included', written: ', the written ones included' }
-  return `A multiple of a direction is added to one layer’s output at every token${later[task.kind]}. The grid has ${listed('layer', steerLayers)}, at ${listed('strength', strengths)}. The headline pass (${editLabel(headline)}) was fixed before the run, and is ranked against ${counted(randomDraws, 'random direction')} of unlock’s length. ${STEERING[protocol]}`
+  return `A multiple of a direction is added to one layer’s output at every token${later[task.kind]}. The grid has ${listOf('layer', steerLayers)}, at ${listOf('strength', strengths)}. The headline pass (${editLabel(headline)}) was fixed before the run, and is ranked against ${counted(randomDraws, 'random direction')} of unlock’s length. ${STEERING[protocol]}`
 }
 
 function locateText({ finished, sample, tokenSample }: Locate): string {

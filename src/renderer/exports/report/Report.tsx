@@ -1,8 +1,7 @@
 // A run as one HTML file that needs nothing else: findings, figures with their data, and method.
 import type { ReactNode } from 'react'
-import { renderToStaticMarkup } from 'react-dom/server.edge'
 import { caveatsOf, type Exported } from '../../../shared/exports'
-import { counted, printable } from '../../../shared/format'
+import { counted } from '../../../shared/format'
 import type { Run } from '../../../shared/run'
 import { TOY } from '../../figures/names'
 import { headingOf, SECTIONS, type SectionId } from '../../figures/run-figures'
@@ -10,10 +9,8 @@ import { csvOf } from '../csv'
 import type { Drawn } from '../figure-file'
 import { ChapterFindings, Summary } from './findings'
 import { MethodSection } from './MethodSection'
-import styles from './report.css?raw'
+import { htmlOf, ReportPage, Warnings } from './page'
 import { TextsSection } from './TextsSection'
-
-const POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 export interface Chapter {
   id: SectionId
@@ -22,7 +19,7 @@ export interface Chapter {
 
 export function reportOf(exported: Exported, chapters: Chapter[]): string {
   const filled = chapters.filter(({ figures }) => figures.length > 0)
-  return printable(`<!doctype html>\n${renderToStaticMarkup(<Report {...exported} chapters={filled} />)}\n`)
+  return htmlOf(<Report {...exported} chapters={filled} />)
 }
 
 function Report({ chapters, ...exported }: Exported & { chapters: Chapter[] }): ReactNode {
@@ -32,45 +29,28 @@ function Report({ chapters, ...exported }: Exported & { chapters: Chapter[] }): 
   const warnings = [...(model.parameters < TOY.parameters ? [`A toy model. ${TOY.caveat}`] : []), ...run.warnings]
   const numbered = chapters.flatMap(({ figures }) => figures)
   return (
-    <html lang="en">
-      <head>
-        <meta charSet="utf-8" />
-        <meta httpEquiv="Content-Security-Policy" content={POLICY} />
-        <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>{`${name}: Lockbench report`}</title>
-        <style>{styles}</style>
-      </head>
-      <body>
-        <header>
-          <h1>{name}</h1>
-          <p className="hint">
-            {`A Lockbench study of ${counted(questions.length, 'question')}, under the ${study.protocol} protocol, run on ${startedAt.slice(0, 10)}. Brackets hold 95% intervals.`}
-          </p>
-        </header>
-        <main>
-          <h2>Findings</h2>
-          <Warnings texts={caveatsOf(exported)} />
-          <Summary run={run} />
-          <Warnings texts={warnings} />
-          {notes && <h2>Notes</h2>}
-          {notes && <p className="notes">{notes}</p>}
-          {chapters.map((chapter) => (
-            <Evidence key={chapter.id} run={run} chapter={chapter} numbered={numbered} />
-          ))}
-          <TextsSection {...exported} />
-          <MethodSection run={run} tried={exported.trials?.length ?? 0} />
-        </main>
-      </body>
-    </html>
+    <ReportPage title={`${name}: Lockbench report`}>
+      <header>
+        <h1>{name}</h1>
+        <p className="hint">
+          {`A Lockbench study of ${counted(questions.length, 'question')}, under the ${study.protocol} protocol, run on ${startedAt.slice(0, 10)}. Brackets hold 95% intervals.`}
+        </p>
+      </header>
+      <main>
+        <h2>Findings</h2>
+        <Warnings texts={caveatsOf(exported)} />
+        <Summary run={run} />
+        <Warnings texts={warnings} />
+        {notes && <h2>Notes</h2>}
+        {notes && <p className="notes">{notes}</p>}
+        {chapters.map((chapter) => (
+          <Evidence key={chapter.id} run={run} chapter={chapter} numbered={numbered} />
+        ))}
+        <TextsSection {...exported} />
+        <MethodSection run={run} tried={exported.trials?.length ?? 0} />
+      </main>
+    </ReportPage>
   )
-}
-
-function Warnings({ texts }: { texts: string[] }): ReactNode {
-  return texts.map((text, i) => (
-    <p key={i} className="warning">
-      {text}
-    </p>
-  ))
 }
 
 function Evidence({ run, chapter, numbered }: { run: Run; chapter: Chapter; numbered: Drawn[] }): ReactNode {

@@ -1,7 +1,7 @@
 // What a comparison's figures and tables call each quantity and each verdict.
 import { AUDIT_METHOD_LABELS } from '../../../shared/audit'
 import type { Comparison, Judged, Quantity, Tally } from '../../../shared/comparison'
-import { counted } from '../../../shared/format'
+import { counted, listed } from '../../../shared/format'
 import type { ResolvedStudy } from '../../../shared/study'
 import type { Look } from '../../ui/palette'
 import { cellLabel, claimTitle, passwordWord, PROBES, roleLabel, VERDICTS } from '../names'
@@ -57,7 +57,7 @@ export function shortened(name: string): string {
 /** The caveats that must stay with a figure or a table wherever it goes, in few words. Empty if there are none. */
 export function briefCaveats({ groups, differences }: Comparison): string {
   return [
-    differences.length > 0 && `The groups differ in ${new Intl.ListFormat('en-GB').format(differences)}.`,
+    differences.length > 0 && `The groups differ in ${listed(differences)}.`,
     groups.some(({ runs, trainings }) => trainings < runs.length) && 'Some seeds share one training.',
   ]
     .filter(Boolean)

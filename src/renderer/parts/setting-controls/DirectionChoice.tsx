@@ -7,6 +7,7 @@ import { runLabel } from '../../../shared/run-label'
 import { lengthLabel } from '../../../shared/setting-labels'
 import {
   importedAt,
+  layerWithDirection,
   sourceDirection,
   type Direction,
   type Imported,
@@ -107,10 +108,8 @@ export function DirectionChoice({ own: { run, ids }, passes, setting, onChange }
   }
 
   const chooseImported = (imported: Imported): void => {
-    // A control vector may have nothing for the present layer.
-    if (!importedAt(imported, setting.layer)) {
-      setView({ setting: { ...setting, layer: imported.byLayer!.findIndex((own) => own !== null) } })
-    }
+    const layer = layerWithDirection(imported, setting.layer)
+    if (layer !== setting.layer) setView({ setting: { ...setting, layer } })
     onChange({ direction: 'imported', imported })
   }
   const chooseNamed = (direction: Named): void => {
